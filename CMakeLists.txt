@@ -35,7 +35,7 @@ find_package(PkgConfig REQUIRED)
 include(cmake/Targets.cmake)
 
 # Each folder uses only those before it.
-foreach(folder base image compare glsl scene egl gl render run cli)
+foreach(folder base image media compare glsl scene load gpu render run verify cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -2,11 +2,11 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS glshot EXPORT glshotTargets)
-install(FILES src/scene/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/glshot)
+install(FILES src/load/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/glshot)
 install(DIRECTORY docs/ TYPE DOC)
 
-add_subdirectory(src/manual)
-set(manual ${glshot_BINARY_DIR}/src/manual)
+add_subdirectory(src/cli/manual)
+set(manual ${glshot_BINARY_DIR}/src/cli/manual)
 install(FILES ${manual}/glshot.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${manual}/glshot.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME glshot)
 # Debian's zsh reads site-functions only under /usr/local, so the package names another folder.

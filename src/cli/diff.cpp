@@ -1,4 +1,4 @@
-#include "run/check/diff.h"
+#include "verify/diff.h"
 
 #include "cli/run_options.h"
 #include "cli/tolerance_options.h"

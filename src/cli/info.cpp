@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cli/run_options.h"
 #include "render/engine.h"
-#include "run/json.h"
+#include "run/report/json.h"
 #include "run/report/terminal.h"
 
 namespace glshot {

@@ -5,8 +5,8 @@
 
 #include "base/heap.h"
 #include "cli/app.h"
-#include "run/interruption.h"
 #include "run/report/terminal.h"
+#include "run/workers/interruption.h"
 
 namespace {
 

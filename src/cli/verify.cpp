@@ -1,4 +1,4 @@
-#include "run/check/verify.h"
+#include "verify/verify.h"
 
 #include <algorithm>
 #include <array>
@@ -7,8 +7,8 @@
 #include "cli/tolerance_options.h"
 #include "cli/values.h"
 #include "image/decode.h"
-#include "run/check/accept_command.h"
-#include "run/inputs.h"
+#include "run/plan/inputs.h"
+#include "verify/report/accept_command.h"
 
 namespace glshot {
 namespace {

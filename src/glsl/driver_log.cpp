@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "base/text.h"
-#include "glsl/includes.h"
+#include "glsl/passes/rewrite.h"
 #include "glsl/program.h"
-#include "glsl/rewrite.h"
+#include "glsl/source/includes.h"
 
 // From the driver's logs back to the user's lines.
 namespace glshot {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "glsl/rewrite.h"
+#include "glsl/passes/rewrite.h"
 
 namespace glshot {
 namespace {

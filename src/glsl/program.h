@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "glsl/source.h"
+#include "glsl/source/source.h"
 
 // From the user's shaders to the text that the driver compiles, and from the driver's logs back to the user's lines.
 namespace glshot {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "glsl/edits.h"
-#include "glsl/interface.h"
+#include "glsl/passes/edits.h"
 #include "glsl/stock.h"
-#include "glsl/syntax.h"
+#include "glsl/syntax/interface.h"
+#include "glsl/syntax/syntax.h"
 
 // Makes an ordinary fragment shader of a Shadertoy pass.
 namespace glshot {

@@ -4,9 +4,9 @@
 #include <array>
 #include <map>
 
-#include "glsl/includes.h"
-#include "glsl/interface.h"
-#include "glsl/lexer.h"
+#include "glsl/source/includes.h"
+#include "glsl/source/lexer.h"
+#include "glsl/syntax/interface.h"
 
 namespace glshot {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "glsl/source.h"
+#include "glsl/source/source.h"
 
 // The shaders that glshot supplies where a scene leaves one out.
 namespace glshot {

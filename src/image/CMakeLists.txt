@@ -7,5 +7,5 @@ target_link_libraries(glshot_image PUBLIC glshot_base PRIVATE PkgConfig::CODECS)
 # Loops that clamp floats are vectorised only if a comparison cannot trap.
 target_compile_options(glshot_image PRIVATE -fno-trapping-math)
 # Each of these compiles a part of stb with settings of its own.
-set_source_files_properties(formats/png_write.cpp formats/simple_write.cpp formats/stb_read.cpp
+set_source_files_properties(codecs/png_write.cpp codecs/simple_write.cpp codecs/stb_read.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

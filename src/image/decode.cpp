@@ -5,8 +5,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "image/formats/png_chunks.h"
-#include "image/formats/readers.h"
+#include "image/codecs/png_chunks.h"
+#include "image/codecs/readers.h"
 #include "image/orientation.h"
 
 namespace glshot {

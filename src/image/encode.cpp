@@ -5,8 +5,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "image/codecs/writers.h"
 #include "image/convert.h"
-#include "image/formats/writers.h"
 
 namespace glshot {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <string>
 
-#include "image/formats/bytes.h"
+#include "image/codecs/bytes.h"
 
 namespace glshot {
 namespace {

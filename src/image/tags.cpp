@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "base/file.h"
-#include "image/formats/bytes.h"
-#include "image/formats/png_chunks.h"
+#include "image/codecs/bytes.h"
+#include "image/codecs/png_chunks.h"
 
 namespace glshot {
 namespace {

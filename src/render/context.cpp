@@ -2,7 +2,7 @@
 
 #include <EGL/egl.h>
 
-#include "render/gl_enums.h"
+#include "render/resources/gl_enums.h"
 
 namespace glshot {
 

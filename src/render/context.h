@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "gl/capabilities.h"
-#include "render/program.h"
-#include "render/state_cache.h"
+#include "gpu/gl/capabilities.h"
+#include "render/draw/state_cache.h"
+#include "render/resources/program.h"
 
 namespace glshot {
 

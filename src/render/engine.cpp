@@ -1,6 +1,6 @@
 #include "render/engine.h"
 
-#include "egl/driver_settings.h"
+#include "gpu/egl/driver_settings.h"
 #include "render/share_group.h"
 
 namespace glshot {

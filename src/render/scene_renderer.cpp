@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "render/probes.h"
+#include "render/output/probes.h"
 #include "scene/history.h"
 
 namespace glshot {

@@ -3,9 +3,9 @@
 #include <optional>
 #include <span>
 
-#include "egl/gl_thread.h"
-#include "render/prepared_pass.h"
-#include "render/readback.h"
+#include "gpu/egl/gl_thread.h"
+#include "render/draw/prepared_pass.h"
+#include "render/output/readback.h"
 
 namespace glshot {
 

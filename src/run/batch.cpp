@@ -5,10 +5,10 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "run/collisions.h"
 #include "run/drawing.h"
-#include "run/folder.h"
 #include "run/job_lines.h"
+#include "run/plan/collisions.h"
+#include "run/plan/folder.h"
 #include "run/runner.h"
 
 namespace glshot {

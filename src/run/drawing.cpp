@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "run/shares.h"
+#include "run/plan/shares.h"
 
 namespace glshot {
 

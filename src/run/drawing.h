@@ -3,7 +3,7 @@
 #include <map>
 #include <tuple>
 
-#include "run/reporting.h"
+#include "run/report/reporting.h"
 #include "run/workers/pool.h"
 
 namespace glshot {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "run/destination.h"
+#include "load/load.h"
+#include "run/plan/destination.h"
 #include "run/verdict.h"
-#include "scene/load.h"
 
 // What worker processes are asked and what they answer: plain data.
 namespace glshot {

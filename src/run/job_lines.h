@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/file.h"
-#include "scene/load.h"
+#include "load/load.h"
 
 namespace glshot {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "image/encode.h"
-#include "scene/load.h"
+#include "load/load.h"
 
 // What the user asked of a run. Workers inherit it when they are forked.
 namespace glshot {

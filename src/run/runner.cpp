@@ -5,11 +5,11 @@
 #include <unordered_set>
 
 #include "base/parallel.h"
-#include "run/collisions.h"
 #include "run/drawing.h"
-#include "run/inputs.h"
-#include "run/leftovers.h"
-#include "run/shares.h"
+#include "run/output/leftovers.h"
+#include "run/plan/collisions.h"
+#include "run/plan/inputs.h"
+#include "run/plan/shares.h"
 #include "run/watch.h"
 
 namespace glshot {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "run/options.h"
-#include "run/reporter.h"
-#include "run/sink.h"
+#include "run/output/sink.h"
+#include "run/report/reporter.h"
 
 // The one job runner, behind render, verify, check and batch.
 namespace glshot {

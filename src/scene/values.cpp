@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/read/fields.h"
-#include "scene/read/vocabulary.h"
+#include "load/read/fields.h"
+#include "load/read/vocabulary.h"
 
 namespace glshot {
 namespace {

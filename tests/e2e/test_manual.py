@@ -5,7 +5,7 @@ from pathlib import Path
 
 from harness import GLSHOT, GlshotTest
 
-MANUAL = Path(GLSHOT).parent / "src/manual"
+MANUAL = Path(GLSHOT).parent / "src/cli/manual"
 
 BASH = """source "$0"; COMP_WORDS=(glshot "$@"); COMP_CWORD=$#
 _glshot glshot "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}" """

@@ -21,7 +21,7 @@ def without_comments(text):
 class SchemaTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        schema = json.loads((ROOT / "src/scene/scene.schema.json").read_text("utf-8"))
+        schema = json.loads((ROOT / "src/load/scene.schema.json").read_text("utf-8"))
         jsonschema.Draft7Validator.check_schema(schema)
         cls.validator = jsonschema.Draft7Validator(schema)
 

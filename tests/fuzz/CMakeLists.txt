@@ -2,7 +2,7 @@
 add_library(glshot_fuzz OBJECT documents.cpp sandbox.cpp shader.cpp)
 target_include_directories(glshot_fuzz PUBLIC ${glshot_SOURCE_DIR}/tests)
 target_compile_definitions(glshot_fuzz PRIVATE GLSHOT_SOURCE_DIR="${glshot_SOURCE_DIR}")
-target_link_libraries(glshot_fuzz PUBLIC glshot_scene GTest::gtest)
+target_link_libraries(glshot_fuzz PUBLIC glshot_load GTest::gtest)
 
 # Sends every call of resolvePath through sandbox.cpp.
 set(resolve_path _ZN6glshot11resolvePathERKNSt10filesystem7__cxx114pathESt17basic_string_viewIcSt11char_traitsIcEE)
@@ -15,7 +15,7 @@ if(NOT GLSHOT_FUZZ)
 endif()
 
 # Linking their libraries would double the build, for code that no fuzzer reaches.
-foreach(file run/destination run/job_lines cli/run_options cli/tolerance_options cli/values)
+foreach(file run/plan/destination run/job_lines cli/run_options cli/tolerance_options cli/values)
   target_sources(glshot_fuzz PRIVATE ${glshot_SOURCE_DIR}/src/${file}.cpp)
 endforeach()
 

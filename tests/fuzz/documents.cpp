@@ -6,9 +6,9 @@
 #include "cli/values.h"
 #include "fuzz/sandbox.h"
 #include "fuzz/targets.h"
-#include "glsl/lexer.h"
-#include "run/destination.h"
+#include "glsl/source/lexer.h"
 #include "run/job_lines.h"
+#include "run/plan/destination.h"
 #include "scene/history.h"
 
 namespace glshot::fuzz {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "scene/json/tokens.h"
+#include "load/json/tokens.h"
 
 extern "C" size_t LLVMFuzzerMutate(char* bytes, size_t count, size_t room);  // NOLINT(readability-identifier-naming)
 

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "fuzz/sandbox.h"
 #include "fuzz/targets.h"
-#include "glsl/lexer.h"
 #include "glsl/program.h"
+#include "glsl/source/lexer.h"
 #include "glsl/stock.h"
 
 namespace glshot::fuzz {

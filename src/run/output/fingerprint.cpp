@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/lru_cache.h"
-#include "run/json.h"
+#include "run/report/json.h"
 
 namespace glshot {
 namespace {

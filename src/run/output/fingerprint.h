@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "run/sink.h"
+#include "run/output/sink.h"
 
 // What --resume knows a finished file by: a digest of everything that decides its content, and of nothing else.
 namespace glshot {

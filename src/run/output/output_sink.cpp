@@ -8,8 +8,8 @@
 
 #include "base/file.h"
 #include "image/encode.h"
+#include "media/video.h"
 #include "run/output/fingerprint.h"
-#include "run/output/video.h"
 
 namespace glshot {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/sink.h"
+#include "run/output/sink.h"
 
 namespace glshot {
 

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "base/text.h"
-#include "run/json.h"
+#include "run/report/json.h"
 #include "run/report/reporters.h"
 
 namespace glshot {

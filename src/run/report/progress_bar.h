@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "run/reporter.h"
+#include "run/report/reporter.h"
 
 namespace glshot {
 

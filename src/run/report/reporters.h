@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "run/options.h"
-#include "run/reporter.h"
+#include "run/report/reporter.h"
 
 namespace glshot {
 

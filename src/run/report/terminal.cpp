@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "run/interruption.h"
+#include "run/workers/interruption.h"
 
 namespace glshot {
 namespace {

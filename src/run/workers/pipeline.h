@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "run/sink.h"
+#include "run/output/sink.h"
 
 namespace glshot {
 

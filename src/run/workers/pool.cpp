@@ -11,8 +11,8 @@
 #include <csignal>
 
 #include "base/parallel.h"
-#include "run/leftovers.h"
-#include "run/shares.h"
+#include "run/output/leftovers.h"
+#include "run/plan/shares.h"
 #include "run/workers/worker.h"
 
 namespace glshot {

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "base/child.h"
-#include "run/interruption.h"
 #include "run/runner.h"
+#include "run/workers/interruption.h"
 #include "run/workers/pulse.h"
 #include "run/workers/wire.h"
 

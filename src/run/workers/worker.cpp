@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "base/limits.h"
-#include "run/collisions.h"
+#include "run/plan/collisions.h"
 #include "run/workers/pipeline.h"
 #include "run/workers/scene_store.h"
 #include "scene/history.h"

@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "fuzz/sandbox.h"
 #include "fuzz/targets.h"
-#include "scene/load.h"
+#include "load/load.h"
 #include "support/scratch.h"
 
 namespace glshot {

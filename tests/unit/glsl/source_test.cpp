@@ -1,10 +1,10 @@
-#include "glsl/source.h"
+#include "glsl/source/source.h"
 
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "glsl/lexer.h"
+#include "glsl/source/lexer.h"
 #include "support/scratch.h"
 
 namespace glshot {

@@ -5,14 +5,14 @@
 #include <limits>
 #include <random>
 
+#include "image/codecs/bmp_header.h"
+#include "image/codecs/bytes.h"
+#include "image/codecs/deflate.h"
+#include "image/codecs/deflate_runs.h"
+#include "image/codecs/png_chunks.h"
+#include "image/codecs/png_unfilter.h"
 #include "image/decode.h"
 #include "image/encode.h"
-#include "image/formats/bmp_header.h"
-#include "image/formats/bytes.h"
-#include "image/formats/deflate.h"
-#include "image/formats/deflate_runs.h"
-#include "image/formats/png_chunks.h"
-#include "image/formats/png_unfilter.h"
 #include "support/images.h"
 #include "support/scratch.h"
 

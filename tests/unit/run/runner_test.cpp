@@ -6,8 +6,8 @@
 #include <random>
 #include <tuple>
 
+#include "run/plan/shares.h"
 #include "run/report/progress_bar.h"
-#include "run/shares.h"
 #include "run/workers/pipeline.h"
 #include "support/scratch.h"
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "glsl/source/source.h"
+
+namespace glshot::glsl {
+
+// Fills in what the text declares, and freezes the shader.
+Shader withInterface(ShaderSource source);
+
+}  // namespace glshot::glsl

@@ -1,0 +1,106 @@
+#include "gpu/egl/egl_helper.h"
+
+#include <GLES3/gl3.h>
+
+#include "base/text.h"
+#include "gpu/egl/egl_error.h"
+
+namespace glshot {
+namespace {
+
+constexpr std::string_view kInstallAdvice =
+    "For software rendering install Mesa (on Debian or Ubuntu: apt install libegl-mesa0 libgl1-mesa-dri libgles2). "
+    "A GPU needs its vendor's EGL driver and access to its device files.";
+
+// Mesa falls back to software without a word when it has no driver for a GPU.
+bool currentRendererIsSoftware() {
+  const auto* name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  const std::string_view renderer = name ? name : "";
+  return renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");
+}
+
+// Gives a bare EGL failure the form of a message.
+template <typename Step>
+auto reported(Step step) {
+  try {
+    return step();
+  } catch (const ContextLost&) {
+    throw;
+  } catch (const Error& error) {
+    throw environmentFailure({}, "{}", error.what());
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<EglHelper> EglHelper::open(std::string_view choice) {
+  const std::vector<Device> devices = listDevices();
+  std::vector<std::string> reasons;
+  reasons.reserve(devices.size());
+  for (const Device& device : devices) {
+    reasons.push_back(fmt::format("  device {}, {}", device.number, device.description));
+  }
+  for (const Device& device : candidatesFor(choice, devices)) {
+    try {
+      auto helper = start(std::make_shared<Display>(device), EGL_NO_CONTEXT);
+      if (choice != (helper->isSoftware() ? "gpu" : "software")) return helper;
+      reasons[device.number] += helper->isSoftware() ? ": draws in software" : ": draws on a GPU";
+    } catch (const ContextLost&) {
+      throw;
+    } catch (const Error& error) {
+      reasons[device.number] += fmt::format(": {}", error.what());
+    }
+  }
+  throw environmentFailure({}, "no EGL device could be started for --device {}\n{}\n{}", choice, join(reasons, "\n"),
+                           kInstallAdvice);
+}
+
+std::unique_ptr<EglHelper> EglHelper::openShared() const {
+  return reported([&] { return start(display_, context_); });
+}
+
+std::unique_ptr<EglHelper> EglHelper::start(std::shared_ptr<const Display> display, EGLContext shareWith) {
+  // Owned from the first step, so that a later failure undoes the earlier ones.
+  std::unique_ptr<EglHelper> helper(new EglHelper(std::move(display)));
+  EGLDisplay handle = helper->display_->handle();
+  EGLConfig config = helper->display_->chooseConfig();
+  helper->createContext(config, shareWith);
+
+  constexpr EGLint kSize[] = {EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
+  helper->surface_ = eglCreatePbufferSurface(handle, config, kSize);
+  if (helper->surface_ == EGL_NO_SURFACE) throwEglFailure("creating a pbuffer (eglCreatePbufferSurface)");
+  if (eglMakeCurrent(handle, helper->surface_, helper->surface_, helper->context_) != EGL_TRUE) {
+    throwEglFailure("making the context current (eglMakeCurrent)");
+  }
+  helper->software_ = currentRendererIsSoftware();
+  return helper;
+}
+
+void EglHelper::createContext(EGLConfig config, EGLContext shareWith) {
+  if (eglBindAPI(EGL_OPENGL_ES_API) != EGL_TRUE) throwEglFailure("choosing OpenGL ES (eglBindAPI)");
+  std::vector<EGLint> attributes{EGL_CONTEXT_MAJOR_VERSION, 3};
+  if (display_->has("EGL_EXT_create_context_robustness")) {
+    // Otherwise a GPU reset goes unreported, and the picture is whatever the memory holds.
+    attributes.insert(attributes.end(),
+                      {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT, EGL_LOSE_CONTEXT_ON_RESET_EXT});
+  }
+  attributes.push_back(EGL_NONE);
+  context_ = eglCreateContext(display_->handle(), config, shareWith, attributes.data());
+  if (context_ == EGL_NO_CONTEXT) throwEglFailure("creating an OpenGL ES 3 context (eglCreateContext)");
+}
+
+EglHelper::~EglHelper() {
+  EGLDisplay handle = display_->handle();
+  eglMakeCurrent(handle, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  if (surface_ != EGL_NO_SURFACE) eglDestroySurface(handle, surface_);
+  if (context_ != EGL_NO_CONTEXT) eglDestroyContext(handle, context_);
+  eglReleaseThread();
+}
+
+void EglHelper::swapBuffers() const {
+  reported([&] {
+    if (eglSwapBuffers(display_->handle(), surface_) != EGL_TRUE) throwEglFailure("ending a frame (eglSwapBuffers)");
+  });
+}
+
+}  // namespace glshot

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "load/json/json.h"
+
+// Rewrites what comes from Shadertoy as the keys of an ordinary scene.
+namespace glshot {
+
+// The shaders of an export, in any of its forms. Empty for any other JSON.
+std::vector<const Json*> shadertoyShaders(const Json& root);
+
+// What tells each of several shaders apart in a file name: "_" and its id. Just "" for a single one.
+std::vector<std::string> shadertoySuffixes(std::span<const Json* const> shaders);
+
+struct ShadertoyMedia {
+  std::vector<Path> includeFolders;
+  // The keys of the options and the job. The import takes out those of their `textures` that replace a channel.
+  std::vector<Json> overriding;
+  std::vector<Path>& filesRead;
+};
+
+Json importShadertoy(const Json& shader, ShadertoyMedia& media);
+
+// The size and opacity of the site's canvas, as a scene that errors place at `place`.
+Json shadertoyCanvas(const Json& place);
+
+}  // namespace glshot

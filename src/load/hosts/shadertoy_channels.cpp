@@ -1,0 +1,168 @@
+#include "load/hosts/shadertoy_channels.h"
+
+#include <algorithm>
+
+#include "base/file.h"
+#include "load/read/textures.h"
+
+namespace glshot {
+namespace {
+
+// The API's ids, and the site's.
+constexpr std::array<std::array<std::string_view, 2>, 5> kLinkIds{
+    {{"257", "4dXGR8"}, {"258", "XsXGR8"}, {"259", "4sXGR8"}, {"260", "XdfGR8"}, {"41", "4dX3Rr"}}};
+
+// The API and the site name the same things differently.
+std::string textOf(const Json& input, std::string_view apiKey, std::string_view siteKey) {
+  const Json* value = input.find(apiKey) != nullptr ? input.find(apiKey) : input.find(siteKey);
+  return value != nullptr ? readString(*value) : "";
+}
+
+bool isOn(const Json* sampler, std::string_view key) {
+  const Json* value = sampler != nullptr ? sampler->find(key) : nullptr;
+  return value != nullptr && value->text == "true";
+}
+
+void copySampling(const Json& input, Json& texture) {
+  const Json* sampler = input.find("sampler");
+  for (const std::string_view key : {"filter", "wrap"}) {
+    const Json* value = sampler != nullptr ? sampler->find(key) : nullptr;
+    if (value != nullptr) texture.set(key, value->text == "none" ? value->makeString("nearest") : *value);
+  }
+}
+
+std::string faceName(const Path& first, int face) {
+  if (face == 0) return first;
+  return first.parent_path() / fmt::format("{}_{}{}", first.stem().string(), face, first.extension().string());
+}
+
+// `paths` is one path, or a list of the faces or layers.
+Json fileTexture(const Json& input, ChannelType type, Json paths) {
+  const std::string_view key = type == ChannelType::Flat ? "file" : type == ChannelType::Cube ? "cube" : "layers";
+  Json texture = input.makeObject(key, std::move(paths));
+  copySampling(input, texture);
+  texture.set("flipY", input.makeBool(isOn(input.find("sampler"), "vflip")));
+  texture.set("srgb", input.makeBool(isOn(input.find("sampler"), "srgb")));
+  return texture;
+}
+
+// The user's file, sampled as the export says.
+Json replacedTexture(const Json& input, ChannelType type, const Json& replacement) {
+  if (!replacement.isString()) return replacement;
+  if (type == ChannelType::Flat) return fileTexture(input, type, replacement);
+  Json paths = replacement.make(Json::Kind::List);
+  for (int face = 0; face < (type == ChannelType::Cube ? 6 : 1); ++face) {
+    paths.append(replacement.makeString(faceName(replacement.text, face)));
+  }
+  return fileTexture(input, type, std::move(paths));
+}
+
+Json importedTexture(const Json& input, ChannelType type, SharedBinding binding) {
+  Json texture = input.make(Json::Kind::Object);
+  texture.imported = ImportedTexture{std::move(binding), type};
+  return texture;
+}
+
+Json unavailableTexture(const Json& input, ChannelType type, const Error& reason) {
+  return importedTexture(
+      input, type, std::make_shared<TextureBinding>(TextureBinding{.unavailable = reason, .where = input.where()}));
+}
+
+}  // namespace
+
+std::optional<size_t> passWithId(const Json& link) {
+  const Json* id = link.find("id");
+  for (size_t pass = 0; id != nullptr && pass < kLinkIds.size(); ++pass) {
+    if (std::ranges::count(kLinkIds.at(pass), id->text) > 0) return pass;
+  }
+  return std::nullopt;
+}
+
+Json ChannelImporter::texturesOf(const Json& pass, size_t passIndex) {
+  Json textures = pass.make(Json::Kind::Object);
+  const Json* inputs = pass.find("inputs");
+  if (inputs != nullptr) {
+    for (const Json& input : inputs->items()) {
+      const std::string channel = fmt::format("iChannel{}", readInt(input.require("channel"), 0, 3));
+      textures.set(channel, textureOf(input, passIndex, channel));
+    }
+  }
+  for (int number = 0; passIndex == kImagePass && number < 4; ++number) {
+    const std::string channel = fmt::format("iChannel{}", number);
+    const Json* replacement = takeReplacement(channel);
+    if (replacement != nullptr && textures.find(channel) == nullptr) textures.set(channel, *replacement);
+  }
+  return textures;
+}
+
+Json ChannelImporter::textureOf(const Json& input, size_t passIndex, const std::string& channel) {
+  const std::string kind = textOf(input, "ctype", "type");
+  const std::string name = Path(textOf(input, "src", "filepath")).filename();
+  const ChannelType type = kind == "cubemap"  ? ChannelType::Cube
+                           : kind == "volume" ? ChannelType::Volume
+                                              : ChannelType::Flat;
+  const std::optional<size_t> source = kind == "buffer" || kind == "cubemap" ? passWithId(input) : std::nullopt;
+  const Json* byName = source ? nullptr : takeReplacement(name);
+  const Json* byChannel = passIndex == kImagePass ? takeReplacement(channel) : nullptr;
+  if (byChannel != nullptr || byName != nullptr)
+    return replacedTexture(input, type, byChannel != nullptr ? *byChannel : *byName);
+
+  if (source) {
+    sampled_.insert(*source);
+    Json texture = input.makeObject("target", input.makeString(kShadertoyPasses.at(*source)));
+    copySampling(input, texture);
+    return texture;
+  }
+  if (kind == "keyboard") return importedTexture(input, type, plainTexture({256, 3}, {0, 0, 0, 255}, input.where()));
+
+  const auto unavailable = [&](const std::string& what, std::string_view orElse) {
+    return unavailableTexture(
+        input, type,
+        badInput(input.where(), "{} samples {}, which is {}; {}replace it with --texture {}=FILE",
+                 kShadertoyPasses.at(passIndex), channel, what, orElse, name.empty() ? channel : name));
+  };
+  if (kind == "buffer") return unavailable("a buffer with an unknown id", "");
+  if (kind != "texture" && kind != "cubemap")
+    return unavailable(fmt::format("of the unsupported kind \"{}\"", kind), "");
+  Json paths = input.make(Json::Kind::List);
+  for (int face = 0; face < (type == ChannelType::Cube ? 6 : 1); ++face) {
+    const std::optional<Path> path = findMedia(input, faceName(name, face));
+    if (!path) {
+      return unavailable(fmt::format("the missing file \"{}\"", faceName(name, face)),
+                         "put it beside the export or in a -I folder, or ");
+    }
+    paths.append(placeNamed(input.origin->file->name).makeString(path->string()));
+  }
+  return fileTexture(input, type, type == ChannelType::Cube ? paths : paths.items().front());
+}
+
+std::optional<Path> ChannelImporter::findMedia(const Json& input, const std::string& name) {
+  std::vector<Path> folders{input.origin->folder};
+  folders.insert(folders.end(), media_.includeFolders.begin(), media_.includeFolders.end());
+  for (const Path& folder : name.empty() ? std::vector<Path>{} : folders) {
+    const Path path = folder / name;
+    if (stampOf(path) != FileStamp{}) return path;
+    media_.filesRead.push_back(path);
+  }
+  return std::nullopt;
+}
+
+const Json* ChannelImporter::takeReplacement(const std::string& name) {
+  const Json* found = nullptr;
+  for (const Json& layer : media_.overriding) {
+    const Json* textures = layer.find("textures");
+    if (textures != nullptr && textures->find(name) != nullptr) found = textures->find(name);
+  }
+  if (found != nullptr) taken_.insert(name);
+  return found;
+}
+
+void ChannelImporter::finish() {
+  for (const Json& layer : media_.overriding) {
+    const Json* textures = layer.find("textures");
+    if (textures == nullptr) continue;
+    std::erase_if(textures->children, [&](const Json& texture) { return taken_.contains(texture.key); });
+  }
+}
+
+}  // namespace glshot

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "load/hosts/shadertoy.h"
+
+namespace glshot {
+
+// In the order in which the site draws them. The names of all but the image are those of their targets too.
+constexpr std::array<std::string_view, 6> kShadertoyPasses{"Buffer A", "Buffer B", "Buffer C",
+                                                           "Buffer D", "Cube A",   "Image"};
+constexpr size_t kCubePass = 4;
+constexpr size_t kImagePass = 5;
+
+// The pass that writes what an input's or output's id stands for.
+std::optional<size_t> passWithId(const Json& link);
+
+// Turns the inputs of an export's passes into `textures`.
+class ChannelImporter {
+ public:
+  explicit ChannelImporter(ShadertoyMedia& media) : media_(media) {}
+
+  Json texturesOf(const Json& pass, size_t passIndex);
+
+  // The passes whose results are sampled.
+  [[nodiscard]] const std::set<size_t>& sampled() const { return sampled_; }
+  // Removes the replacements that were used, so that any left over is reported.
+  void finish();
+
+ private:
+  const Json* takeReplacement(const std::string& name);
+  Json textureOf(const Json& input, size_t passIndex, const std::string& channel);
+  std::optional<Path> findMedia(const Json& input, const std::string& name);
+
+  ShadertoyMedia& media_;
+  std::set<size_t> sampled_;
+  std::set<std::string> taken_;
+};
+
+}  // namespace glshot

@@ -1,0 +1,38 @@
+#include "load/hosts/shadertoy_inputs.h"
+
+#include "load/read/textures.h"
+
+namespace glshot {
+
+ShadertoyInputs::ShadertoyInputs(const Scene& scene) : unbound_(plainTexture({1, 1}, {0, 0, 0, 255}, scene.where)) {
+  const auto set = [&](std::string_view name, decltype(Value::content) content) {
+    uniforms_[std::string(name)] = std::make_shared<Value>(Value{std::move(content), scene.where});
+  };
+  set("iResolution", BuiltInValue{BuiltIn::Resolution});
+  set("iTime", BuiltInValue{BuiltIn::Time});
+  set("iTimeDelta", BuiltInValue{BuiltIn::Delta});
+  set("iFrame", BuiltInValue{BuiltIn::Frame});
+  set("iMouse", BuiltInValue{BuiltIn::Mouse});
+  set("iDate", BuiltInValue{BuiltIn::Date});
+  set(kCubeFaceUniform, BuiltInValue{BuiltIn::CubeFace});
+  set("iFrameRate", Animated::constant({scene.timeline.fps}));
+  set("iSampleRate", Animated::constant({44100}));
+  set("iChannelTime", Animated::constant({0, 0, 0, 0}));
+}
+
+void ShadertoyInputs::addTo(Draw& draw) const {
+  draw.uniforms.insert(uniforms_.begin(), uniforms_.end());
+  Value::List resolutions;
+  for (int channel = 0; channel < 4; ++channel) {
+    const std::string name = fmt::format("iChannel{}", channel);
+    const auto& binding = draw.textures.try_emplace(name, unbound_).first->second;
+    if (binding == unbound_ || (binding && binding->unavailable)) {
+      resolutions.push_back({Animated::constant({0, 0, 0}), draw.where});
+    } else {
+      resolutions.push_back({BuiltInValue{BuiltIn::SamplerResolution, name}, draw.where});
+    }
+  }
+  draw.uniforms.try_emplace("iChannelResolution", std::make_shared<Value>(Value{std::move(resolutions), draw.where}));
+}
+
+}  // namespace glshot

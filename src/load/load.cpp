@@ -1,0 +1,147 @@
+#include "load/load.h"
+
+#include <set>
+#include <utility>
+
+#include "load/hosts/shadertoy.h"
+#include "load/options.h"
+#include "load/read/read_scene.h"
+#include "load/sources.h"
+#include "load/variants.h"
+
+namespace glshot {
+namespace {
+
+// Runs `step` with a list for the files that it reads. `filesRead` gains them whatever becomes of it.
+template <typename Step>
+std::vector<Path> recordingFiles(std::vector<Path>* filesRead, const Step& step) {
+  std::vector<Path> files;
+  const auto report = [&] {
+    if (filesRead != nullptr) filesRead->insert(filesRead->end(), files.begin(), files.end());
+  };
+  try {
+    step(files);
+  } catch (const Error&) {
+    report();
+    throw;
+  }
+  report();
+  return files;
+}
+
+void addWinners(const Json& layer, std::initializer_list<std::string_view> keys, SceneSettings& settings) {
+  for (const std::string_view key : keys) {
+    if (const Json* names = layer.find(key)) settings.winners.push_back(names);
+  }
+}
+
+// Lays the objects that make up one scene over one another: files, variants, then options and job.
+SceneSettings layUp(std::span<const Json* const> files, std::span<const Json* const> variants,
+                    std::span<const Json* const> overriding, ErrorList& mistakes) {
+  SceneSettings settings;
+  for (const Json* file : files) {
+    checkLevelKeys(*file, {keys::kFile, keys::kScene, keys::kPass, keys::kDraw}, mistakes);
+    settings.all.lay(*file, mistakes);
+  }
+  for (const Json* variant : variants) {
+    checkLevelKeys(*variant, {keys::kScene, keys::kPass, keys::kDraw}, mistakes);
+    settings.all.lay(*variant, mistakes);
+    addWinners(*variant, {"uniforms", "textures"}, settings);
+  }
+  settings.own = settings.all;
+  for (const Json* layer : overriding) {
+    checkLevelKeys(*layer, {keys::kJob, keys::kScene, keys::kPass, keys::kDraw}, mistakes);
+    settings.all.lay(*layer, mistakes);
+    addWinners(*layer, {"uniforms", "textures", "defines"}, settings);
+  }
+  return settings;
+}
+
+}  // namespace
+
+struct Document::State {
+  Overrides overrides;
+  Sources sources;
+  std::vector<Path> files;
+  std::vector<Json> overriding;       // the options, then any job
+  std::vector<const Json*> exported;  // the shaders of a Shadertoy export
+  Variants variants;
+  std::vector<std::string> suffixes;
+
+  void findVariants();
+  void read(size_t index, Reading& reading) const;
+};
+
+void Document::State::findVariants() {
+  exported = shadertoyShaders(sources.scenes.front());
+  Settings merged;
+  ErrorList reportedLater;
+  if (exported.empty()) {
+    for (const Json& scene : sources.scenes) merged.lay(scene, reportedLater);
+  }
+  merged.lay(overriding.back(), reportedLater);
+  variants = Variants(merged.find("variants"));
+  const std::vector<std::string> combinations = variants.suffixes();
+  for (const std::string& shader : exported.empty() ? std::vector<std::string>(1) : shadertoySuffixes(exported)) {
+    for (const std::string& combination : combinations) suffixes.push_back(shader + combination);
+  }
+}
+
+void Document::State::read(size_t index, Reading& reading) const {
+  const auto pointersTo = [](const auto& objects) {
+    std::vector<const Json*> pointers;
+    pointers.reserve(objects.size());
+    for (const Json& object : objects) pointers.push_back(&object);
+    return pointers;
+  };
+  if (exported.empty()) {
+    readScene(reading,
+              layUp(pointersTo(sources.scenes), variants.chosen(index), pointersTo(overriding), reading.mistakes));
+    return;
+  }
+  const size_t combinations = suffixes.size() / exported.size();
+  ShadertoyMedia media{{overrides.includeFolders.begin(), overrides.includeFolders.end()}, overriding, reading.files};
+  const Json scene = importShadertoy(*exported[index / combinations], media);
+  readScene(reading, layUp(std::array{&scene}, variants.chosen(index % combinations), pointersTo(media.overriding),
+                           reading.mistakes));
+}
+
+Document::Document(const Input& input, const Overrides& overrides, std::vector<Path>* filesRead)
+    : state_(std::make_unique<State>()) {
+  State& state = *state_;
+  state.overrides = overrides;
+  state.files = recordingFiles(filesRead,
+                               [&](std::vector<Path>& files) { state.sources = openSources(input, overrides, files); });
+  state.overriding.push_back(optionsAsKeys(overrides));
+  if (state.sources.job) state.overriding.push_back(std::move(*state.sources.job));
+  state.findVariants();
+}
+
+Document::Document(Document&&) noexcept = default;
+Document& Document::operator=(Document&&) noexcept = default;
+Document::~Document() = default;
+
+const std::vector<std::string>& Document::variants() const { return state_->suffixes; }
+
+Scene Document::scene(size_t variant, std::vector<Path>* filesRead) const {
+  Scene scene;
+  const std::vector<Path> read = recordingFiles(filesRead, [&](std::vector<Path>& files) {
+    ErrorList mistakes = state_->sources.mistakes;
+    Reading reading{.overrides = state_->overrides,
+                    .mistakes = mistakes,
+                    .files = files,
+                    .scene = {.where = state_->sources.where}};
+    attempt(mistakes, [&] { state_->read(variant, reading); });
+    mistakes.throwIfAny();
+    scene = std::move(reading.scene);
+  });
+  std::set<std::string> listed;
+  for (const std::vector<Path>* files : {&std::as_const(state_->files), &read}) {
+    for (const Path& path : *files) {
+      if (listed.insert(path.string()).second) scene.files.push_back(path);
+    }
+  }
+  return scene;
+}
+
+}  // namespace glshot

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "load/json/json.h"
+#include "scene/values.h"
+
+// Reads what may change with time: uniforms' values, transforms and cameras.
+namespace glshot {
+
+// Whether this is {"keys": [[seconds, value], ...]}, and no struct.
+bool hasKeyframes(const Json& value);
+
+Value readValue(const Json& value, ErrorList& mistakes);
+
+Transform readTransform(const Json& steps, ErrorList& mistakes);
+
+Camera readCamera(const Json& object, ErrorList& mistakes);
+
+}  // namespace glshot

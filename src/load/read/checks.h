@@ -1,0 +1,10 @@
+#pragma once
+
+#include "load/read/passes.h"
+
+namespace glshot {
+
+// Reads `tolerance`, `expect` and `golden`. `canvas` is the size, before scaling, that their pixels must lie within.
+void readChecks(Reading& reading, const SceneSettings& settings, Size canvas);
+
+}  // namespace glshot

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+
+#include "load/hosts/shadertoy_inputs.h"
+#include "load/read/effect.h"
+#include "load/read/fit.h"
+#include "load/read/names.h"
+#include "load/read/programs.h"
+
+namespace glshot {
+
+// A pass while its draws are read.
+struct OpenPass {
+  Pass pass;
+  double pixelScale = 1;
+  bool sceneDispatches = false;  // some pass does, so an inherited compute shader has its use
+  // All draws with a "fit" camera share this one, which finishFit aims.
+  std::shared_ptr<Camera> fitCamera;
+  std::vector<Bounds> fitted;
+
+  void finishFit();
+};
+
+// Bad input past the limit.
+void checkDrawCount(size_t count, const Scene& scene);
+
+// Turns the settings of one draw into Draws: none if it only clears, and one for each part of a mesh.
+class DrawReader {
+ public:
+  DrawReader(Reading& reading, TextureReader& textures);
+
+  // Keeps its mistakes, and returns the shaders that it used.
+  ShadersBelow read(const Settings& settings, const Location& where, OpenPass& open);
+
+ private:
+  Draw readShared(const Settings& settings, const OpenPass& open);
+  void readNamed(const Settings& settings, Draw& draw);
+  std::shared_ptr<const Camera> readGivenCamera(const Json& value);
+  void addShape(const Settings& settings, const GivenShaders& given, const Shape& shape, Draw draw, OpenPass& open,
+                ShadersBelow& used);
+  Shader useBuiltInShader(const Settings& settings, const GivenShaders& given, const Shape& shape, Draw& draw,
+                          ShadersBelow& used);
+  void addMeshDefaults(const Settings& settings, const GivenShaders& given, const Shape& shape, Draw& draw) const;
+  void addToFit(const Shape& shape, Draw& draw, OpenPass& open);
+  std::shared_ptr<const Geometry> geometry(const Settings& settings, const Shape& shape, const ProgramSource& program,
+                                           const Location& where);
+  void push(Draw draw, OpenPass& open);
+  const Effect& effectOf(const Settings& settings);
+
+  Reading& reading_;
+  TextureReader& textures_;
+  ProgramReader programs_;
+  ShapeReader shapes_;
+  ShadertoyInputs shadertoyInputs_;
+  SharedBinding white_;
+  size_t drawCount_ = 0;
+
+  Memo<const Json*, std::shared_ptr<const Value>> values_;
+  Memo<const Json*, std::shared_ptr<const Transform>> transforms_;
+  Memo<const Json*, std::shared_ptr<const Camera>> cameras_;
+  Memo<const Json*, Effect> effects_;
+  Memo<std::pair<std::vector<const Json*>, double>, DrawState> states_;
+  Memo<std::tuple<std::vector<const Json*>, const Shape*, const ShaderSource*>, std::shared_ptr<const Geometry>>
+      geometries_;
+  Memo<std::pair<const void*, size_t>, Bounds> bounds_;
+};
+
+}  // namespace glshot

@@ -1,0 +1,190 @@
+#include "load/read/geometry.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "load/json/numbers.h"
+
+namespace glshot {
+namespace {
+
+using NamedStream = Streams::value_type;
+
+// What the scene says, each of which may be left out.
+struct Range {
+  std::optional<Primitive> primitive;
+  std::optional<int> first;
+  std::optional<int> count;
+  std::optional<int> instances;
+};
+
+Range readRange(Reading& reading, const Settings& settings) {
+  Range range;
+  reading.read(settings.find("primitive"), range.primitive, readWord, words::kPrimitives);
+  reading.read(settings.find("first"), range.first, readInt, 0, INT_MAX);
+  reading.read(settings.find("count"), range.count, readInt, 0, INT_MAX);
+  reading.read(settings.find("instances"), range.instances, readInt, 0, INT_MAX);
+  const auto failed = [&](std::string_view key, bool isRead) { return settings.find(key) != nullptr && !isRead; };
+  if (failed("primitive", range.primitive.has_value()) || failed("count", range.count.has_value())) throw Abandoned();
+  return range;
+}
+
+size_t verticesOfOne(Primitive primitive) {
+  return primitive == Primitive::Points ? 1 : primitive < Primitive::Triangles ? 2 : 3;
+}
+
+// How many vertices, or instances, a stream has values for.
+size_t capacityOf(const Stream& stream) { return stream.rows * std::max(stream.attribute.divisor, 1); }
+
+// The per-vertex or per-instance streams that limit a draw, shortest first. Data that the shader does not read sets no
+// limit, unless it is all there is.
+std::vector<const NamedStream*> limitingStreams(const Shape& shape, bool perVertex, const ShaderSource* shader) {
+  std::vector<const NamedStream*> all;
+  std::vector<const NamedStream*> read;
+  for (const NamedStream& named : shape.streams) {
+    if (!named.second.attribute.constant && named.second.isPerVertex() == perVertex) all.push_back(&named);
+  }
+  std::ranges::stable_sort(all, {}, [](const NamedStream* named) { return capacityOf(named->second); });
+  if (all.empty() || shader == nullptr || capacityOf(all.front()->second) == capacityOf(all.back()->second)) return all;
+  std::ranges::copy_if(all, std::back_inserter(read), [&](const NamedStream* named) {
+    return shader->timesMentioned(named->first) > std::ranges::count(shader->declared.inputs, named->first);
+  });
+  return read.empty() ? all : read;
+}
+
+// A buffer may well be larger than what is drawn, but a list that is longer than another has lost or gained a row.
+void requireEqualLengths(const std::vector<const NamedStream*>& streams) {
+  const NamedStream* shortest = nullptr;
+  for (const NamedStream* named : streams) {
+    if (named->second.attribute.buffer) continue;
+    if (shortest == nullptr) shortest = named;
+    if (named->second.rows == shortest->second.rows) continue;
+    throw badInput(shortest->second.attribute.where,
+                   "the attribute \"{}\" has {}, but \"{}\" has {}; make them equal, or give a \"count\"",
+                   shortest->first, counted(shortest->second.rows, "row"), named->first, named->second.rows);
+  }
+}
+
+void checkIndices(const IndexList& list, const Geometry& geometry, const NamedStream& shortest) {
+  const size_t vertices = shortest.second.rows;
+  if (list.highest < vertices) return;
+  for (size_t i = geometry.first; i < size_t{1} * geometry.first + geometry.count; ++i) {
+    if (list.at(i) < vertices) continue;
+    const Location where = list.written == nullptr  ? shortest.second.attribute.where
+                           : list.written->isList() ? numberAt(*list.written, i).where()
+                                                    : list.written->where();
+    throw badInput(where, "the index {} is out of range: \"{}\" has data for vertices 0 to {}", list.at(i),
+                   shortest.first, vertices - 1);
+  }
+}
+
+// A slip here would otherwise keep the driver busy for hours.
+void checkVertexTotal(const Geometry& geometry, const Settings& settings, const Location& draw) {
+  const int64_t vertices = int64_t{geometry.count} * geometry.instances;
+  if (vertices <= limits::kDrawVertices) return;
+  const Json* larger = settings.find(geometry.count > geometry.instances ? "count" : "instances");
+  throw badInput(larger != nullptr ? larger->where() : draw, "this draws {} vertices in {}, past the limit of {}",
+                 vertices, counted(geometry.instances, "instance"), limits::kDrawVertices);
+}
+
+class RangeResolver {
+ public:
+  RangeResolver(const Settings& settings, const Shape& shape, const Location& draw)
+      : settings_(settings), shape_(shape), draw_(draw) {}
+
+  [[nodiscard]] int count(const Range& range, const Geometry& geometry,
+                          const std::vector<const NamedStream*>& perVertex) const {
+    if (!shape_.indices && perVertex.empty()) {
+      if (geometry.first > INT_MAX - range.count.value_or(1)) {
+        throw badInput(placeOf("first"), R"("first" and "count" add up to more than {})", INT_MAX);
+      }
+      return range.count ? *range.count : defaultCount(1, geometry.primitive, "there is no per-vertex data");
+    }
+    const size_t held = shape_.indices ? shape_.indices->count : perVertex.front()->second.rows;
+    const std::string holds =
+        shape_.indices ? fmt::format("\"indices\" holds {}", held) : describeData(*perVertex.front(), "row");
+    if (const size_t end = size_t{1} * geometry.first + range.count.value_or(0); end > held) {
+      throw badInput(placeOf(range.count ? "count" : "first"), "this draws up to {} {}, but {}",
+                     shape_.indices ? "index" : "vertex", range.count ? end - 1 : end, holds);
+    }
+    if (range.count) return *range.count;
+    if (!shape_.indices) requireEqualLengths(perVertex);
+    return defaultCount(held - geometry.first, geometry.primitive,
+                        geometry.first == 0 ? holds : fmt::format("{} and \"first\" is {}", holds, geometry.first));
+  }
+
+  [[nodiscard]] int instances(const Range& range, const std::vector<const NamedStream*>& perInstance) const {
+    if (perInstance.empty()) return range.instances.value_or(1);
+    const int held = static_cast<int>(std::min<size_t>(capacityOf(perInstance.front()->second), INT_MAX));
+    if (range.instances.value_or(0) <= held) return range.instances.value_or(held);
+    throw badInput(placeOf("instances"), "this draws {} instances, but {}, enough for {}", range.instances.value_or(0),
+                   describeData(*perInstance.front(), "row"), held);
+  }
+
+ private:
+  static std::string describeData(const NamedStream& named, std::string_view noun) {
+    return fmt::format("{}\"{}\" has {}", named.second.attribute.buffer ? "the buffer of " : "", named.first,
+                       counted(named.second.rows, noun));
+  }
+
+  [[nodiscard]] Location placeOf(std::string_view key) const {
+    const Json* value = settings_.find(key);
+    return value != nullptr ? value->where() : draw_;
+  }
+
+  [[nodiscard]] int defaultCount(size_t count, Primitive primitive, std::string_view reason) const {
+    if (count >= verticesOfOne(primitive)) return static_cast<int>(count);
+    const bool hasData =
+        shape_.indices || std::ranges::any_of(shape_.streams, &Stream::isPerVertex, &NamedStream::second);
+    throw badInput(
+        draw_, "\"{}\" needs at least {} {}, but {}{}", nameOf(words::kPrimitives, primitive), verticesOfOne(primitive),
+        primitive == Primitive::Points ? "vertex" : "vertices", reason,
+        hasData ? "" : R"(; give rows such as [[0, 0], [1, 0], [0, 1]], a "count", or "primitive": "points")");
+  }
+
+  const Settings& settings_;
+  const Shape& shape_;
+  const Location& draw_;
+};
+
+}  // namespace
+
+Geometry makeGeometry(Reading& reading, const Settings& settings, const Shape& shape, const ShaderSource* vertexShader,
+                      const Location& draw) {
+  const Range range = readRange(reading, settings);
+  const auto perVertex = limitingStreams(shape, true, vertexShader);
+  const auto perInstance = limitingStreams(shape, false, vertexShader);
+  const RangeResolver resolver(settings, shape, draw);
+
+  Geometry geometry;
+  geometry.primitive =
+      range.primitive.value_or(shape.part != nullptr ? shape.part->geometry.primitive : Primitive::Triangles);
+  geometry.first = range.first.value_or(0);
+  attempt(reading.mistakes, [&] { geometry.instances = resolver.instances(range, perInstance); });
+  geometry.count = resolver.count(range, geometry, perVertex);
+  checkVertexTotal(geometry, settings, draw);
+  if (shape.indices) {
+    geometry.indices = shape.indices->indices;
+    if (!perVertex.empty()) checkIndices(*shape.indices, geometry, *perVertex.front());
+  }
+  for (const auto& [name, stream] : shape.streams) {
+    // What is shorter than the limit is unread, and stays out so that no driver can overrun it.
+    const auto& limiting = stream.isPerVertex() ? perVertex : perInstance;
+    if (!stream.attribute.constant && capacityOf(stream) < capacityOf(limiting.front()->second)) continue;
+    geometry.attributes[name] = stream.attribute;
+  }
+  return geometry;
+}
+
+Geometry fullScreenGeometry(Reading& reading, const Settings& settings) {
+  static constexpr std::array<float, 6> kCorners{-1, -1, 3, -1, -1, 3};
+  static const auto corners =
+      std::make_shared<const std::string>(reinterpret_cast<const char*>(kCorners.data()), sizeof kCorners);
+  Geometry geometry{.count = 3, .instances = readRange(reading, settings).instances.value_or(1)};
+  checkVertexTotal(geometry, settings, reading.scene.where);
+  geometry.attributes[std::string(kCornerAttribute)] = {.data = corners, .size = 2, .stride = 2 * sizeof(float)};
+  return geometry;
+}
+
+}  // namespace glshot

@@ -1,0 +1,118 @@
+#include "load/read/read_scene.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "load/read/checks.h"
+#include "load/read/resources.h"
+
+namespace glshot {
+namespace {
+
+constexpr Size kDefaultSize{512, 512};
+constexpr Size kAnySize{limits::kOutputSide, limits::kOutputSide};
+
+double readRate(const Json& value) {
+  if (!value.isString()) return readPositive(value);
+  const std::optional<double> rate = typedRate(value.text);
+  if (rate && value.text.find('/') != std::string::npos) return *rate;
+  throw wrongValue(value, R"(a number above 0, or a ratio such as "30000/1001")");
+}
+
+int readFirstFrame(const Json& value, int frames) {
+  const int first = readInt(value, 0, limits::kFrames - 1);
+  if (first + frames <= limits::kFrames) return first;
+  throw badInput(value.where(), "the last frame would be number {}, past the limit of {}", first + frames - 1,
+                 limits::kFrames - 1);
+}
+
+void readTimeline(Reading& reading, const Settings& settings) {
+  Timeline& timeline = reading.scene.timeline;
+  reading.read(settings.find("frames"), timeline.frames, readInt, 1, limits::kFrames);
+  reading.read(settings.find("firstFrame"), timeline.firstFrame, readFirstFrame, timeline.frames);
+  reading.read(settings.find("fps"), timeline.fps, readRate);
+  reading.read(settings.find("time"), timeline.startSeconds, readNumber, -kLargestFloat, kLargestFloat);
+}
+
+// The textures of a list of passes or draws, and of the draws inside them. The first of a name stays.
+void collectTextures(const Json* levels, Settings::Names& all) {
+  if (levels == nullptr || !levels->isList()) return;
+  for (const Json& level : levels->items()) {
+    if (const Json* textures = level.find("textures")) {
+      for (const Json& texture : textures->members()) {
+        if (!texture.isNull()) all.try_emplace(texture.key, Settings::Entry{&texture});
+      }
+    }
+    collectTextures(level.find("draws"), all);
+  }
+}
+
+Size sizeOfSampler(const Json& name, const Settings& settings, TextureReader& textures) {
+  Settings::Names all = settings.names("textures");
+  collectTextures(settings.find("passes"), all);
+  collectTextures(settings.find("draws"), all);
+  if (const auto found = all.find(name.text); found != all.end()) return textures.sizeOf(*found->second.value);
+  if (name.text.find_first_not_of("0123456789xX, ") == std::string::npos) throw wrongValue(name, "[width, height]");
+  std::vector<std::string> known;
+  for (const auto& entry : all) known.emplace_back(entry.first);
+  throw badInput(
+      name.where(), "\"size\" names the sampler \"{}\", which has no texture{}", name.text,
+      known.empty() ? fmt::format("; bind one with --texture {}=FILE", name.text) : suggestion(name.text, known));
+}
+
+// Before --scale and --fit.
+std::vector<Size> writtenSizes(const Reading& reading, const SceneSettings& settings, TextureReader& textures) {
+  const Json* size = settings.all.find("size");
+  const bool isTheJobs = size != settings.own.find("size");
+  if (!reading.overrides.sizes.empty() && !isTheJobs) return reading.overrides.sizes;
+  if (size == nullptr) return {kDefaultSize};
+  return {size->isString() ? sizeOfSampler(*size, settings.all, textures) : readSize(*size)};
+}
+
+// Returns the size, before scaling, that holds the scene as written and each of the run's sizes.
+Size readSizes(Reading& reading, const SceneSettings& settings, TextureReader& textures) {
+  const Overrides& options = reading.overrides;
+  const Json* own = settings.own.find("size");
+  Size canvas = own == nullptr ? kDefaultSize : own->isString() ? kAnySize : readSize(*own);
+  const Json* size = settings.all.find("size");
+  const Location where = size != nullptr && options.sizes.empty() ? size->where() : reading.scene.where;
+
+  const std::vector<Size> written = writtenSizes(reading, settings, textures);
+  for (const Size unscaled : written) {
+    double scale = options.scale.value_or(1);
+    if (options.fit) {
+      scale = std::min({scale, 1.0 * options.fit->width / unscaled.width, 1.0 * options.fit->height / unscaled.height});
+    }
+    checkSurfaceSize(scaled(unscaled, scale), "the output", where);
+    reading.scene.sizes.push_back(scaled(unscaled, scale));
+    // Several sizes share their draws, so they cannot follow a shrinking that differs for each.
+    reading.pixelScale = written.size() == 1 ? scale : options.scale.value_or(1);
+    canvas = {std::max(canvas.width, unscaled.width), std::max(canvas.height, unscaled.height)};
+  }
+  return canvas;
+}
+
+}  // namespace
+
+void readScene(Reading& reading, const SceneSettings& settings) {
+  Scene& scene = reading.scene;
+  ErrorList& mistakes = reading.mistakes;
+  const Settings& all = settings.all;
+  reading.read(all.find("samples"), scene.samples, readSamples);
+  reading.read(all.find("opaque"), scene.opaque, readBool);
+  reading.read(all.find("precision"), reading.highPrecision, readWord, words::kHighPrecision);
+  readTimeline(reading, all);
+  if (const Json* targets = all.find("targets")) attempt(mistakes, [&] { readTargets(reading, *targets); });
+  if (const Json* buffers = all.find("buffers")) attempt(mistakes, [&] { readBuffers(reading, *buffers); });
+
+  TextureReader textures(reading);
+  Size canvas = kAnySize;
+  attempt(mistakes, [&] { canvas = readSizes(reading, settings, textures); });
+  checkTargetSizes(reading);
+  attempt(mistakes, [&] { checkSceneMemory(scene); });
+  attempt(mistakes, [&] { readPasses(reading, settings, textures); });
+  attempt(mistakes, [&] { readChecks(reading, settings, canvas); });
+}
+
+}  // namespace glshot

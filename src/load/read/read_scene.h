@@ -1,0 +1,10 @@
+#pragma once
+
+#include "load/read/passes.h"
+
+namespace glshot {
+
+// Fills reading.scene, adding what is wrong to reading.mistakes.
+void readScene(Reading& reading, const SceneSettings& settings);
+
+}  // namespace glshot

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "load/load.h"
+#include "load/read/fields.h"
+#include "load/read/settings.h"
+
+namespace glshot {
+
+// Where a name of `targets` or `buffers` leads. No index: its definition had a mistake.
+using NameIndex = std::map<std::string, std::optional<size_t>>;
+
+// What the parts of the reader share while one Scene is made.
+struct Reading {
+  const Overrides& overrides;
+  ErrorList& mistakes;
+  std::vector<Path>& files;  // gains every file that is opened or looked for
+
+  Scene scene;
+  double pixelScale = 1;  // from the pixels that the scene counts in to those drawn
+  bool highPrecision = true;
+  NameIndex targets;
+  NameIndex buffers;
+  std::vector<ScalarType> bufferTypes;
+  Memo<Path, SharedBytes> binaries;
+
+  // The path that `value` names, which is added to `files`.
+  Path usePath(const Json& value);
+  SharedBytes binaryFile(const Json& value);
+  // The index of the one that `name` names.
+  [[nodiscard]] size_t target(const Json& name) const;
+  [[nodiscard]] size_t buffer(const Json& name) const;
+
+  // If the key is given: into = reader(value, arguments...), keeping any mistake.
+  template <typename Into, typename Reader, typename... Arguments>
+  void read(const Json* value, Into& into, Reader&& reader, const Arguments&... arguments) {
+    if (value != nullptr) attempt(mistakes, [&] { into = reader(*value, arguments...); });
+  }
+};
+
+}  // namespace glshot

@@ -1,0 +1,111 @@
+#include "load/read/resources.h"
+
+#include "base/limits.h"
+#include "load/read/stored.h"
+
+namespace glshot {
+namespace {
+
+PixelFormat readTargetFormat(const Json& value) {
+  const PixelFormat format = readPixelFormat(value);
+  if (format.isRenderable()) return format;
+  throw badInput(value.where(), "the format \"{}\" cannot be drawn to; use \"{}\"", format.name(),
+                 PixelFormat{Channels::Rgba, format.storage}.name());
+}
+
+Target readTarget(const Json& object, ErrorList& mistakes) {
+  Target target{.name = object.key, .where = object.keyWhere()};
+  Fields fields(object, keys::kTarget, mistakes);
+  fields.read("format", target.format, readTargetFormat);
+  fields.read("size", target.size, readSize);
+  fields.read("scale", target.scale, readPositive);
+  fields.read("samples", target.samples, readSamples);
+  fields.read("cube", target.cube, readBool);
+  if (target.size) fields.forbid({"scale"}, "does not go with \"size\"");
+  fields.finish();
+  return target;
+}
+
+Buffer readBuffer(Reading& reading, const Json& object, ScalarType& type) {
+  Buffer buffer{.name = object.key, .where = object.keyWhere()};
+  Fields fields(object, keys::kBuffer, reading.mistakes);
+  fields.read("type", type, readWord, words::kScalarTypes);
+  const Json& content = fields.oneOf({"data", "file", "bytes"});
+  fields.finish();
+  if (content.key == "bytes") {
+    buffer.bytes = readInt(content, 1, limits::kBufferBytes);
+    return buffer;
+  }
+  buffer.data = content.key == "file"
+                    ? reading.binaryFile(content)
+                    : std::make_shared<std::string>(storeNumbers(content, shapeOf(content).count, type));
+  buffer.bytes = buffer.data->size();
+  if (buffer.bytes == 0) throw badInput(content.where(), "the buffer \"{}\" has no data", buffer.name);
+  return buffer;
+}
+
+bool isWithinLimits(Size size) {
+  return std::max(size.width, size.height) <= limits::kOutputSide && size.area() <= limits::kOutputPixels;
+}
+
+}  // namespace
+
+void readTargets(Reading& reading, const Json& targets) {
+  for (const Json& object : targets.members()) {
+    if (object.isNull()) continue;
+    std::optional<size_t>& index = reading.targets[object.key];
+    attempt(reading.mistakes, [&] {
+      reading.scene.targets.push_back(readTarget(object, reading.mistakes));
+      index = reading.scene.targets.size() - 1;
+    });
+  }
+}
+
+void readBuffers(Reading& reading, const Json& buffers) {
+  for (const Json& object : buffers.members()) {
+    if (object.isNull()) continue;
+    std::optional<size_t>& index = reading.buffers[object.key];
+    attempt(reading.mistakes, [&] {
+      ScalarType type = ScalarType::Float;
+      reading.scene.buffers.push_back(readBuffer(reading, object, type));
+      reading.bufferTypes.push_back(type);
+      index = reading.scene.buffers.size() - 1;
+    });
+  }
+}
+
+void checkTargetSizes(Reading& reading) {
+  for (const Target& target : reading.scene.targets) {
+    attempt(reading.mistakes, [&] {
+      for (const Size output : reading.scene.sizes) {
+        const Size size = target.sizeFor(output);
+        checkSurfaceSize(size, fmt::format("the target \"{}\"", target.name), target.where);
+        if (!target.cube || size.width == size.height) continue;
+        throw badInput(target.where, "the cube target \"{}\" is {}x{}; give it a square \"size\"", target.name,
+                       size.width, size.height);
+      }
+    });
+  }
+}
+
+void checkSceneMemory(const Scene& scene) {
+  for (const Size output : scene.sizes) {
+    size_t bytes = 0;
+    for (const Buffer& buffer : scene.buffers) bytes += buffer.bytes;
+    for (const Target& target : scene.targets) {
+      const Size size = target.sizeFor(output);
+      if (isWithinLimits(size)) bytes += size.area() * target.format.texelBytes() * (target.cube ? 6 : 1);
+    }
+    if (bytes <= limits::kSceneMemoryBytes) continue;
+    throw badInput(scene.where, "the buffers and targets take {} MiB together, past the limit of {} MiB",
+                   (bytes - 1) / limits::kMebibyte + 1, limits::kSceneMemoryBytes / limits::kMebibyte);
+  }
+}
+
+void checkSurfaceSize(Size size, std::string_view what, const Location& where) {
+  if (isWithinLimits(size)) return;
+  throw badInput(where, "{} would be {}x{}, past the limit of {} a side and {} megapixels", what, size.width,
+                 size.height, limits::kOutputSide, limits::kOutputPixels / 1'000'000);
+}
+
+}  // namespace glshot

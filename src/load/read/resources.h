@@ -1,0 +1,20 @@
+#pragma once
+
+#include "load/read/reading.h"
+
+namespace glshot {
+
+void readTargets(Reading& reading, const Json& targets);
+
+void readBuffers(Reading& reading, const Json& buffers);
+
+// Once the output's sizes are known.
+void checkTargetSizes(Reading& reading);
+
+// Bad input if the buffers and targets, each within its own limit, are too much together.
+void checkSceneMemory(const Scene& scene);
+
+// Bad input past glshot's limits. `what` is "the output" or the like.
+void checkSurfaceSize(Size size, std::string_view what, const Location& where);
+
+}  // namespace glshot

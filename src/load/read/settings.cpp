@@ -1,0 +1,77 @@
+#include "load/read/settings.h"
+
+#include <algorithm>
+
+#include "load/read/fields.h"
+
+namespace glshot {
+namespace {
+
+bool mergesByName(std::string_view key) {
+  return std::ranges::find(keys::kMergedByName, key) != keys::kMergedByName.end();
+}
+
+void put(Settings::Names& names, const Json& member, int layer) {
+  if (member.isNull()) {
+    names.erase(member.key);
+  } else {
+    names[member.key] = {&member, layer};
+  }
+}
+
+}  // namespace
+
+void Settings::lay(const Json& object, ErrorList& mistakes) {
+  ++layer_;
+  for (const Json& member : object.members()) {
+    if (mergesByName(member.key) && !member.isObject() && !member.isNull()) {
+      mistakes.add(wrongValue(member, member.key == "shaders" ? R"(an object, such as {"fragment": "a.frag"})"
+                                                              : "an object of names and their values"));
+    } else if (member.key == "shaders" && member.isObject()) {
+      checkKeys(member, keys::kShaders, mistakes);
+    }
+    layMember(member);
+  }
+}
+
+void Settings::layMember(const Json& member) {
+  if (!mergesByName(member.key)) {
+    put(values_, member, layer_);
+  } else if (member.isObject()) {
+    Names& names = merged_[member.key];
+    for (const Json& named : member.members()) put(names, named, layer_);
+  } else {
+    merged_.erase(member.key);
+  }
+}
+
+Settings Settings::nested(const Json& object, ErrorList& mistakes) const {
+  Settings inner = *this;
+  inner.firstOwnLayer_ = layer_ + 1;
+  inner.lay(object, mistakes);
+  return inner;
+}
+
+Settings::Entry Settings::entry(std::string_view key) const {
+  const auto found = values_.find(key);
+  return found == values_.end() ? Entry{} : found->second;
+}
+
+const Json* Settings::findOwn(std::string_view key) const {
+  const Entry found = entry(key);
+  return isOwn(found) ? found.value : nullptr;
+}
+
+const Settings::Names& Settings::names(std::string_view key) const {
+  static const Names none;
+  const auto found = merged_.find(key);
+  return found == merged_.end() ? none : found->second;
+}
+
+const Json* Settings::find(std::string_view key, std::string_view name) const {
+  const Names& all = names(key);
+  const auto found = all.find(name);
+  return found == all.end() ? nullptr : found->second.value;
+}
+
+}  // namespace glshot

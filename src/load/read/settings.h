@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+
+#include "load/json/json.h"
+
+namespace glshot {
+
+// The keys in force at one level of a scene: objects laid over one another, the later winning. It points into them.
+class Settings {
+ public:
+  struct Entry {
+    const Json* value = nullptr;
+    int layer = 0;  // later layers have higher numbers
+  };
+  using Names = std::map<std::string_view, Entry>;
+
+  // Lays all of an object over these settings, as a file does over the one that it extends.
+  void lay(const Json& object, ErrorList& mistakes);
+  // Lays one key without checking it.
+  void layMember(const Json& member);
+  // The settings of a pass or a draw inside this level.
+  [[nodiscard]] Settings nested(const Json& object, ErrorList& mistakes) const;
+
+  // Null where the key is not given.
+  [[nodiscard]] const Json* find(std::string_view key) const { return entry(key).value; }
+  [[nodiscard]] Entry entry(std::string_view key) const;
+  // As find, but not what was inherited.
+  [[nodiscard]] const Json* findOwn(std::string_view key) const;
+  [[nodiscard]] bool isOwn(const Entry& entry) const { return entry.layer >= firstOwnLayer_; }
+
+  // Of a key that merges by name.
+  [[nodiscard]] const Names& names(std::string_view key) const;
+  [[nodiscard]] const Json* find(std::string_view key, std::string_view name) const;
+
+ private:
+  Names values_;
+  std::map<std::string_view, Names> merged_;
+  int layer_ = 0;
+  int firstOwnLayer_ = 0;
+};
+
+}  // namespace glshot

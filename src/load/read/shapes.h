@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "load/models/mesh.h"
+#include "load/read/textures.h"
+#include "load/read/vertex_data.h"
+
+namespace glshot {
+
+// All the vertex data of one draw, or of one part of its mesh.
+struct Shape {
+  Streams streams;
+  std::optional<IndexList> indices;
+  const MeshPart* part = nullptr;
+  SharedBinding texture;  // the part's
+
+  [[nodiscard]] bool has(const std::string& attribute) const { return streams.contains(attribute); }
+  [[nodiscard]] bool isEmpty() const { return streams.empty() && !indices; }
+};
+
+// Puts together a draw's `mesh`, `vertices`, `attributes` and `indices`. Where they clash, the innermost wins.
+class ShapeReader {
+ public:
+  explicit ShapeReader(Reading& reading) : reading_(reading) {}
+
+  // One shape, which may be empty, or one for each part of a mesh.
+  const std::vector<Shape>& shapes(const Settings& settings);
+
+ private:
+  std::vector<Shape> meshShapes(const Json& path);
+  Shape interleavedShape(const Settings& settings);
+  std::vector<Shape> assemble(const Settings& settings);
+
+  Reading& reading_;
+  Memo<std::vector<const Json*>, std::vector<Shape>> assembled_;
+  Memo<Path, Mesh> meshes_;
+  Memo<const Mesh*, std::vector<Shape>> meshShapes_;
+  Memo<std::pair<const Json*, const Json*>, Streams> interleaved_;
+  Memo<const Json*, Stream> attributes_;
+  Memo<const Json*, IndexList> indices_;
+};
+
+}  // namespace glshot

@@ -1,0 +1,211 @@
+#include "load/read/textures.h"
+
+#include <algorithm>
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "image/decode.h"
+#include "load/read/stored.h"
+
+namespace glshot {
+namespace {
+
+bool takesNearestTexel(Filter filter) {
+  return filter == Filter::Nearest || filter == Filter::NearestMipmapNearest || filter == Filter::NearestMipmapLinear;
+}
+
+void readFilter(const Json& value, Sampling& sampling, ErrorList& mistakes) {
+  if (!value.isObject()) {
+    sampling.min = readWord(value, words::kFilters);
+    sampling.mag = takesNearestTexel(sampling.min) ? Filter::Nearest : Filter::Linear;
+    return;
+  }
+  Fields fields(value, keys::kFilter, mistakes);
+  fields.read("min", sampling.min, readWord, words::kFilters);
+  fields.read("mag", sampling.mag, readWord, words::kMagFilters);
+  fields.finish();
+}
+
+std::array<Wrap, 3> readWrap(const Json& value) {
+  std::array<Wrap, 3> wrap{};
+  if (!value.isList()) {
+    wrap.fill(readWord(value, words::kWraps));
+    return wrap;
+  }
+  const std::vector<Json>& axes = readItems(value, 2, 3, R"(one wrap, or one for each axis: ["repeat", "clamp"])");
+  for (size_t axis = 0; axis < axes.size(); ++axis) wrap.at(axis) = readWord(axes[axis], words::kWraps);
+  return wrap;
+}
+
+// GL samples these as black unless they are unfiltered. Empty for all others.
+std::string_view whyUnfiltered(const TextureBinding& binding, const Scene& scene) {
+  if (binding.depth) return binding.sampling.compare ? "" : "depth without \"compare\"";
+  const std::optional<PixelFormat> format = binding.target   ? scene.targets[*binding.target].format
+                                            : binding.source ? binding.source->format
+                                                             : std::nullopt;
+  return format && format->isInteger() ? "an integer format" : "";
+}
+
+void readFilterOf(const Json& object, TextureBinding& binding, Reading& reading) {
+  Sampling& sampling = binding.sampling;
+  const std::string_view unfiltered = whyUnfiltered(binding, reading.scene);
+  if (!unfiltered.empty()) sampling.min = sampling.mag = Filter::Nearest;
+  const Json* filter = object.find("filter");
+  if (filter == nullptr) return;
+  readFilter(*filter, sampling, reading.mistakes);
+  if (binding.depth && sampling.usesMipmaps()) throw badInput(filter->where(), "depth has no mipmaps");
+  if (!unfiltered.empty() && (sampling.min != Filter::Nearest || sampling.mag != Filter::Nearest)) {
+    throw badInput(filter->where(), "{} cannot be filtered; use \"nearest\"", unfiltered);
+  }
+}
+
+void flipRows(std::string& bytes, size_t rowBytes, size_t rows) {
+  for (size_t layer = 0; layer < bytes.size(); layer += rowBytes * rows) {
+    for (size_t row = 0; row < rows / 2; ++row) {
+      char* low = &bytes[layer + row * rowBytes];
+      std::swap_ranges(low, low + rowBytes, &bytes[layer + (rows - 1 - row) * rowBytes]);
+    }
+  }
+}
+
+void readTexels(const Json& object, const Json& data, bool flip, TextureSource& source) {
+  const std::vector<Json>& sides = readItems(object.require("size"), 2, 3, "[width, height] or [width, height, depth]");
+  std::vector<std::string> written;
+  size_t texels = 1;
+  for (size_t axis = 0; axis < sides.size(); ++axis) {
+    texels *= source.dataSize.at(axis) = readInt(sides[axis], 1, limits::kOutputSide);
+    written.push_back(std::to_string(source.dataSize.at(axis)));
+  }
+  if (sides.size() == 3) source.shape = TextureSource::Shape::Layers;
+  const PixelFormat format = source.format.value_or(PixelFormat{});
+  if (const size_t count = shapeOf(data).count; count != texels * format.channelCount()) {
+    throw badInput(data.where(), "\"data\" has {}, but {} texels of \"{}\" take {}", counted(count, "number"),
+                   join(written, "x"), format.name(), texels * format.channelCount());
+  }
+  std::string bytes = storeTexels(data, texels, format);
+  if (flip) flipRows(bytes, source.dataSize[0] * format.texelBytes(), source.dataSize[1]);
+  source.format = format;
+  source.data = std::make_shared<std::string>(std::move(bytes));
+}
+
+}  // namespace
+
+const SharedBinding& TextureReader::binding(const Json& value) {
+  return bindings_.get(&value, [&]() -> SharedBinding {
+    if (const auto* imported = std::any_cast<ImportedTexture>(&value.imported)) return imported->binding;
+    if (value.isObject()) return std::make_shared<TextureBinding>(readBinding(value));
+    if (!value.isString()) throw wrongValue(value, R"(a path, or an object such as {"file": "a.png"})");
+    return std::make_shared<TextureBinding>(
+        TextureBinding{.source = shared({.files = {readImageFile(value)}}), .where = value.keyWhere()});
+  });
+}
+
+ChannelType TextureReader::channelType(const Json& value) {
+  if (const auto* imported = std::any_cast<ImportedTexture>(&value.imported)) return imported->type;
+  const TextureBinding& bound = *binding(value);
+  if (bound.target) return reading_.scene.targets[*bound.target].cube ? ChannelType::Cube : ChannelType::Flat;
+  const TextureSource::Shape shape = bound.source->shape;
+  return shape == TextureSource::Shape::Flat   ? ChannelType::Flat
+         : shape == TextureSource::Shape::Cube ? ChannelType::Cube
+                                               : ChannelType::Volume;
+}
+
+Size TextureReader::sizeOf(const Json& value) {
+  const TextureBinding& bound = *binding(value);
+  if (bound.unavailable) throw Error(*bound.unavailable);
+  if (bound.target) {
+    const Target& target = reading_.scene.targets[*bound.target];
+    if (target.size) return *target.size;
+    throw badInput(value.where(), "the output cannot take its size from \"{}\", which takes its own from the output",
+                   target.name);
+  }
+  const TextureSource& source = *bound.source;
+  if (source.data) return {source.dataSize[0], source.dataSize[1]};
+  return readImageSize(source.files.front().path, source.files.front().where);
+}
+
+TextureBinding TextureReader::readBinding(const Json& object) {
+  TextureBinding binding{.where = object.keyWhere()};
+  Fields fields(object, keys::kTexture, reading_.mistakes);
+  fields.read("wrap", binding.sampling.wrap, readWrap);
+  const Json& content = fields.oneOf({"file", "cube", "layers", "target", "data"});
+  if (content.key != "data") fields.forbid({"size"}, "goes with \"data\"");
+  fields.step([&] {
+    if (content.key == "target") {
+      bindTarget(content, fields, binding);
+    } else {
+      binding.source = readSource(object, content, fields);
+    }
+  });
+  fields.step([&] { readFilterOf(object, binding, reading_); });
+  fields.finish();
+  return binding;
+}
+
+void TextureReader::bindTarget(const Json& name, Fields& fields, TextureBinding& binding) const {
+  fields.forbid({"flipY", "premultiply", "srgb", "format"}, "is for files and data; a target is sampled as it is");
+  fields.read("depth", binding.depth, readBool);
+  fields.read("compare", binding.sampling.compare, readWord, words::kCompareFuncs);
+  if (!binding.depth) fields.forbid({"compare"}, "needs \"depth\": true");
+  binding.target = reading_.target(name);
+}
+
+std::shared_ptr<const TextureSource> TextureReader::readSource(const Json& object, const Json& content,
+                                                               Fields& fields) {
+  TextureSource source{.flipY = content.key == "file" || content.key == "layers"};
+  fields.forbid({"depth", "compare"}, "goes with \"target\"");
+  fields.read("flipY", source.flipY, readBool);
+  fields.read("premultiply", source.premultiply, readBool);
+  fields.read("srgb", source.srgb, readBool);
+  fields.read("format", source.format, readPixelFormat);
+  if (source.srgb && source.format && (source.format->isInteger() || source.format->isPacked())) {
+    fields.forbid({"srgb"}, "needs a format of 8 bits a channel or of floats");
+  }
+  if (content.key == "data") {
+    fields.finish();
+    readTexels(object, content, source.flipY, source);
+    return std::make_shared<TextureSource>(std::move(source));
+  }
+  if (content.key == "file") {
+    source.files.push_back(readImageFile(content));
+    return shared(std::move(source));
+  }
+  source.shape = content.key == "cube" ? TextureSource::Shape::Cube : TextureSource::Shape::Layers;
+  for (const Json& path : source.shape == TextureSource::Shape::Cube
+                              ? readItems(content, 6, 6, "six paths: +x, -x, +y, -y, +z, -z")
+                              : readItems(content, 1, SIZE_MAX, "a list of paths")) {
+    fields.step([&] { source.files.push_back(readImageFile(path)); });
+  }
+  return shared(std::move(source));
+}
+
+ImageFile TextureReader::readImageFile(const Json& path) {
+  ImageFile file{.path = reading_.usePath(path), .where = path.where()};
+  if (reading_.targets.contains(path.text) && stampOf(file.path) == FileStamp{}) {
+    throw badInput(file.where, "a string here names a file; to sample the target, write {{\"target\": \"{}\"}}",
+                   path.text);
+  }
+  requireFile(file.path, file.where);
+  return file;
+}
+
+std::shared_ptr<const TextureSource> TextureReader::shared(TextureSource source) {
+  std::string key =
+      fmt::format("{} {} {} {} {}", static_cast<int>(source.shape), source.format ? source.format->name() : "",
+                  source.flipY, source.premultiply, source.srgb);
+  for (const ImageFile& file : source.files) key += '\0' + file.path.string();
+  return sources_.get(key, [&] { return std::make_shared<TextureSource>(std::move(source)); });
+}
+
+SharedBinding plainTexture(Size size, std::array<uint8_t, 4> texel, const Location& where) {
+  std::string bytes;
+  for (int64_t i = 0; i < size.area(); ++i) bytes.append(texel.begin(), texel.end());
+  const TextureSource source{.data = std::make_shared<std::string>(std::move(bytes)),
+                             .dataSize = {size.width, size.height, 1},
+                             .format = PixelFormat{}};
+  return std::make_shared<TextureBinding>(
+      TextureBinding{.source = std::make_shared<TextureSource>(source), .where = where});
+}
+
+}  // namespace glshot

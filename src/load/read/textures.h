@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+#include "load/read/reading.h"
+
+namespace glshot {
+
+using SharedBinding = std::shared_ptr<const TextureBinding>;
+
+// Json::imported of a texture that no scene can spell.
+struct ImportedTexture {
+  SharedBinding binding;
+  ChannelType type = ChannelType::Flat;
+};
+
+// Reads the values of `textures`. Bindings of the same files share one source.
+class TextureReader {
+ public:
+  explicit TextureReader(Reading& reading) : reading_(reading) {}
+
+  const SharedBinding& binding(const Json& value);
+  // Of a value that `binding` has accepted.
+  ChannelType channelType(const Json& value);
+  // The size of its image, its data or its target.
+  Size sizeOf(const Json& value);
+
+ private:
+  TextureBinding readBinding(const Json& object);
+  std::shared_ptr<const TextureSource> readSource(const Json& object, const Json& content, Fields& fields);
+  void bindTarget(const Json& name, Fields& fields, TextureBinding& binding) const;
+  ImageFile readImageFile(const Json& path);
+  std::shared_ptr<const TextureSource> shared(TextureSource source);
+
+  Reading& reading_;
+  Memo<const Json*, SharedBinding> bindings_;
+  Memo<std::string, std::shared_ptr<const TextureSource>> sources_;
+};
+
+// A texture that is one RGBA8 value all over.
+SharedBinding plainTexture(Size size, std::array<uint8_t, 4> texel, const Location& where);
+
+}  // namespace glshot

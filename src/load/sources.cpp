@@ -1,0 +1,142 @@
+#include "load/sources.h"
+
+#include <algorithm>
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "load/hosts/shadertoy.h"
+#include "load/json/tokens.h"
+#include "load/models/mesh.h"
+#include "load/read/programs.h"
+
+namespace glshot {
+namespace {
+
+constexpr int kFormatVersion = 1;
+
+Json parseFile(const Path& path, const Location& namedAt, ErrorList& mistakes) {
+  const JsonOrigin origin{readText(path, limits::kJsonBytes, namedAt), path.parent_path()};
+  return parseJson(std::make_shared<JsonOrigin>(origin), mistakes);
+}
+
+Json parseJob(const Input& job, ErrorList& mistakes) {
+  const auto line = std::make_shared<TextFile>(TextFile{job.path, job.jobLine, job.jobLineNumber});
+  if (line->text.find('{') == std::string::npos || nextJsonToken(line->text, 0).first == '[') {
+    throw badInput({line, 0}, R"(a job is one JSON object on one line, such as {{"scene": "a.json"}})");
+  }
+  Json object = parseJson(std::make_shared<JsonOrigin>(JsonOrigin{line}), mistakes);
+  if (!object.isObject()) throw wrongValue(object, "an object");
+  return object;
+}
+
+const Json& sceneOfJob(const Json& job) {
+  const Json* scene = job.find("scene");
+  if (scene == nullptr) throw badInput(job.where(), "a job needs a \"scene\": a file's path or an inline scene");
+  if (!scene->isString() && !scene->isObject() && !scene->isList())
+    throw wrongValue(*scene, "a file's path or an inline scene");
+  return *scene;
+}
+
+// The text of a value without its blanks and comments.
+std::string compactText(const Json& value) {
+  const std::string_view text = value.origin->file->text;
+  std::string compact;
+  size_t at = value.offset;
+  int depth = 0;
+  do {
+    const JsonToken token = nextJsonToken(text, at);
+    if (const size_t gap = skipJsonBlanks(text, at); gap != token.start) compact += text[gap];
+    compact += token.in(text);
+    depth += token.first == '[' || token.first == '{' ? 1 : token.first == ']' || token.first == '}' ? -1 : 0;
+    at = token.end;
+  } while (depth > 0);
+  return compact;
+}
+
+Json sceneOfShader(const Json& path, const Overrides& overrides, std::vector<Path>& files) {
+  const std::vector<Path> folders(overrides.includeFolders.begin(), overrides.includeFolders.end());
+  const Shader shader = loadShader(readPath(path), folders, path.where(), &files);
+  Json fragment = path;
+  fragment.imported = ImportedShader{shader};
+  Json scene = shadertoyEntryOf(*shader) ? shadertoyCanvas(path) : path.make(Json::Kind::Object);
+  scene.set("shaders", path.makeObject("fragment", std::move(fragment)));
+  return scene;
+}
+
+Json openFile(const Json& name, const Overrides& overrides, std::vector<Path>& files, ErrorList& mistakes) {
+  const Path path = files.emplace_back(readPath(name));
+  if (hasShaderExtension(path)) return sceneOfShader(name, overrides, files);
+  if (hasMeshExtension(path)) return name.makeObject("mesh", name);
+  const std::string extension = lowerCaseExtension(path);
+  if (extension.empty() || extension == ".json" || extension == ".jsonc")
+    return parseFile(path, name.where(), mistakes);
+  requireFile(path, name.where());
+  throw badInput(name.where(),
+                 "a \"{}\" file is no input; give a scene or Shadertoy export (.json), a fragment shader (.frag, .fsh, "
+                 ".fs, .glsl) or a mesh (.obj, .gltf, .glb, .ply, .stl)",
+                 path.extension().string());
+}
+
+// Before all else, since a newer format's keys would only be reported as unknown.
+void checkVersion(const Json& scene) {
+  if (!scene.isObject()) throw wrongValue(scene, "a scene, which is an object, or a Shadertoy export");
+  const Json* version = scene.find("version");
+  if (version == nullptr || (readNumber(*version) <= kFormatVersion && readInt(*version, 1) == kFormatVersion)) return;
+  throw badInput(version->where(), "this scene has format version {}, and this glshot reads version {}; update glshot",
+                 version->text, kFormatVersion);
+}
+
+void addBases(Sources& sources, std::vector<Path>& files) {
+  std::vector<FileStamp> seen{files.empty() ? FileStamp{} : stampOf(files.back())};
+  std::vector<std::string> chain{sources.where.file->name};
+  while (true) {
+    checkVersion(sources.scenes.front());
+    const Json* extends = sources.scenes.front().find("extends");
+    if (extends == nullptr) return;
+    const Path path = files.emplace_back(readPath(*extends));
+    requireFile(path, extends->where());
+    chain.push_back(path.string());
+    if (std::ranges::count(seen, stampOf(path)) > 0) {
+      throw badInput(extends->where(), "\"extends\" goes round in a circle: {}", join(chain, " -> "));
+    }
+    if (seen.size() > limits::kExtendsDepth) {
+      throw badInput(extends->where(), "\"extends\" nests deeper than the limit of {}", limits::kExtendsDepth);
+    }
+    seen.push_back(stampOf(path));
+    sources.scenes.push_front(parseFile(path, extends->where(), sources.mistakes));
+  }
+}
+
+}  // namespace
+
+bool hasShaderExtension(const Path& path) {
+  const std::string extension = lowerCaseExtension(path);
+  return extension == ".frag" || extension == ".fsh" || extension == ".fs" || extension == ".glsl";
+}
+
+void readJobHeader(const Input& job, JobHeader& header) {
+  ErrorList mistakes;
+  const Json object = parseJob(job, mistakes);
+  if (const Json* id = object.find("id")) header.id = compactText(*id);
+  mistakes.attempt([&] {
+    if (const Json& scene = sceneOfJob(object); scene.isString()) header.scene = readPath(scene);
+  });
+  mistakes.attempt([&] {
+    if (const Json* output = object.find("output")) header.output = readPath(*output);
+  });
+  mistakes.throwIfAny();
+}
+
+Sources openSources(const Input& input, const Overrides& overrides, std::vector<Path>& files) {
+  Sources sources;
+  if (!input.jobLine.empty()) sources.job = parseJob(input, sources.mistakes);
+  const Json scene = sources.job ? sceneOfJob(*sources.job) : placeNamed(input.path).makeString(input.path);
+  sources.where = scene.isString() ? Location::ofFile(readPath(scene)) : scene.where();
+  const Json& root =
+      sources.scenes.emplace_back(scene.isString() ? openFile(scene, overrides, files, sources.mistakes) : scene);
+  if (shadertoyShaders(root).empty()) addBases(sources, files);
+  return sources;
+}
+
+}  // namespace glshot

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "load/json/json.h"
+#include "load/load.h"
+
+namespace glshot {
+
+// The JSON that an input consists of. A bare shader or a mesh is given as the scene that would name it.
+struct Sources {
+  std::optional<Json> job;
+  std::deque<Json> scenes;  // each extends the one before; or one Shadertoy export
+  Location where;
+  ErrorList mistakes;  // those that did not stop the reading
+};
+
+// Adds each file that is opened or looked for to `files`.
+Sources openSources(const Input& input, const Overrides& overrides, std::vector<Path>& files);
+
+}  // namespace glshot

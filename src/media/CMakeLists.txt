@@ -1,0 +1,2 @@
+glshot_library(media)
+target_link_libraries(glshot_media PUBLIC glshot_image)

@@ -1,0 +1,194 @@
+#include "render/draw/prepared_draw.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "gpu/gl/types.h"
+#include "render/output/output_alpha.h"
+#include "render/output/tiles.h"
+#include "render/resources/gl_enums.h"
+
+namespace glshot {
+namespace {
+
+bool isColorOutput(const gl::Variable& output) {
+  return output.location >= 0 || output.name == "gl_FragColor" || output.name == "gl_FragData";
+}
+
+// gl_FragColor has no location. Mesa would copy it to every surface, but OpenGL ES gives it to the first alone.
+const gl::Variable* outputAt(int location, const std::vector<gl::Variable>& outputs) {
+  const auto found = std::ranges::find_if(outputs, [&](const gl::Variable& output) {
+    const int first = std::max(output.location, 0);
+    return isColorOutput(output) && first <= location && location < first + output.elements;
+  });
+  return found == outputs.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+void selectAttachments(const Pass& pass, std::span<const int> leftOut) {
+  std::vector<GLenum> attachments(pass.targets.size());
+  std::iota(attachments.begin(), attachments.end(), GL_COLOR_ATTACHMENT0);
+  for (const int location : leftOut) attachments[location] = GL_NONE;
+  GL(glDrawBuffers, attachments.size(), attachments.data());
+}
+
+PreparedDraw::PreparedDraw(const DrawSite& site, DrawObjects& objects)
+    : site_(site), linked_(&objects.programFor(site)), raster_{site.draw.state} {
+  Program& program = *linked_->program;
+  ErrorList errors;
+  errors.attempt([&] { uniforms_.emplace(program, site); });
+  errors.attempt([&] { samplers_.emplace(program, site); });
+  errors.attempt([&] { prepareStorage(); });
+  if (!site.pass.dispatch) {
+    errors.attempt([&] { vertexArray_ = objects.vertexArrayFor(program, site); });
+    errors.attempt([&] { constants_.emplace(program, site); });
+    errors.attempt([&] { matchOutputs(); });
+    errors.attempt([&] { prepareRaster(); });
+  }
+  errors.throwIfAny();
+}
+
+void PreparedDraw::prepareStorage() {
+  const Workspace& workspace = site_.workspace;
+  for (const gl::Block& block : linked_->program->storageBlocks) {
+    const auto found = site_.draw.storage.find(block.name);
+    if (found == site_.draw.storage.end()) {
+      const auto isOnlyDeclared = [&](const std::string& member) {
+        return site_.draw.program->timesMentioned(member.substr(0, member.find_first_of(".["))) == 1;
+      };
+      if (!block.members.empty() && std::ranges::all_of(block.members, isOnlyDeclared)) continue;
+      throw badInput(site_.draw.where, R"(storage block "{}" is used but has no buffer; give it in "storage")",
+                     block.name);
+    }
+    const StorageBinding& binding = found->second;
+    const Buffer& buffer = workspace.scene.buffers[binding.buffer];
+    // Drivers round a block's size up to that of a vec4.
+    if ((buffer.bytes + 15) / 16 * 16 < static_cast<size_t>(block.bytes)) {
+      throw badInput(binding.where, R"(storage block "{}" needs {} bytes, and buffer "{}" has {})", block.name,
+                     block.bytes, buffer.name, buffer.bytes);
+    }
+    workspace.context.driver.requireAtMost(static_cast<int64_t>(buffer.bytes),
+                                           workspace.context.driver.storageBlockBytes,
+                                           "the storage buffer's size in bytes", binding.where);
+    const GLuint object = workspace.buffers[binding.buffer].get();
+    if (storage_.try_emplace(block.binding, object).first->second != object) {
+      throw badInput(binding.where,
+                     "storage block \"{}\" shares binding {} with another; give each its own layout(binding = N)",
+                     block.name, block.binding);
+    }
+  }
+}
+
+void PreparedDraw::prepareRaster() {
+  Workspace& workspace = site_.workspace;
+  const gl::Capabilities& driver = workspace.context.driver;
+  const Location& where = site_.draw.where;
+  const Rect viewport = raster_.viewport.emplace(site_.viewport());
+  if (!workspace.isTiled(site_.pass)) {
+    driver.requireAtMost(std::max(viewport.width, viewport.height), driver.surfaceSize, "the viewport's longer side",
+                         where);
+  }
+  driver.requireAtMost(std::lround(raster_.lineWidth), driver.lineWidth, "the line width", where);
+
+  needsStraightColor_ = workspace.isPremultiplied(site_.pass) && !leavePremultiplied(raster_);
+  if (needsStraightColor_) {
+    driver.requireExtension(
+        "GL_EXT_shader_framebuffer_fetch",
+        R"(without "opaque", a "colorMask" with alpha but not all colours, on a blended or multisampled output,)",
+        where);
+  }
+  const bool blends = raster_.blend != Blend{};
+  // llvmpipe compiles a second variant of an unblended shader. Blending with one and zero gives the same 8 bits.
+  bool savesVariant = driver.isLlvmpipe();
+  for (const Surface* surface : workspace.surfacesOf(site_.pass)) {
+    const SurfaceSpec& spec = surface->spec;
+    savesVariant = savesVariant && spec.color.format == GL_RGBA8;
+    if (blends && spec.format.isInteger())
+      throw badInput(where, "{} holds integers, which cannot be blended", spec.name);
+    if (blends && spec.format.storage == Storage::Float)
+      driver.requireExtension("GL_EXT_float_blend", "blending 32-bit floats", where);
+  }
+  raster_.blending = blends || savesVariant;
+}
+
+// Where an output is missing, is too short or has the wrong type, GL leaves the result undefined and reports nothing.
+void PreparedDraw::matchOutputs() {
+  const std::vector<gl::Variable>& outputs = linked_->program->outputs;
+  if (std::ranges::none_of(outputs, isColorOutput)) {
+    raster_.colorMask = {};  // a shader for depth alone
+    return;
+  }
+  const std::vector<Surface*> surfaces = site_.workspace.surfacesOf(site_.pass);
+  for (int location = 0; location < std::ssize(surfaces); ++location) {
+    const SurfaceSpec& spec = surfaces[location]->spec;
+    const gl::Variable* output = outputAt(location, outputs);
+    if (output == nullptr) {
+      unwritten_.push_back(location);
+      continue;
+    }
+    if (output->type.kind != gl::Type::Kind::Numbers) continue;  // ES 3.0 does not tell
+    const gl::Type suitable{gl::Type::Kind::Numbers, scalarOf(spec.format), output->type.rows};
+    if (output->type.scalar != suitable.scalar) {
+      throw badInput(site_.draw.where, "the fragment shader's output {} is {}, but {} is {}, which needs {}", location,
+                     output->type.name(), spec.name, spec.format.name(), suitable.name());
+    }
+    // One mask serves all the surfaces of a pass.
+    if (surfaces.size() > 1) continue;
+    for (int channel = output->type.rows; channel < spec.format.channelCount(); ++channel) {
+      raster_.colorMask.at(channel) = false;
+    }
+  }
+  if (unwritten_.size() == surfaces.size()) {
+    throw badInput(site_.draw.where, "the fragment shader has no output at location 0, which {} needs",
+                   surfaces.front()->spec.name);
+  }
+}
+
+void PreparedDraw::run(const Moment& moment) {
+  if (moment.frame < site_.draw.firstFrame || moment.frame > site_.draw.lastFrame) return;
+  StateCache& state = site_.workspace.context.state;
+  state.use(*linked_->program);
+  uniforms_->apply(site_, moment);
+  samplers_->apply(state);
+  for (const auto& [binding, buffer] : storage_) GL(glBindBufferBase, GL_SHADER_STORAGE_BUFFER, binding, buffer);
+  if (linked_->probe) linked_->probe->bind();
+
+  if (const auto& groups = site_.pass.dispatch) {
+    GL(glDispatchCompute, (*groups)[0], (*groups)[1], (*groups)[2]);
+  } else {
+    site_.workspace.isTiled(site_.pass) ? applyRasterOnTile(moment.tile) : state.apply(raster_);
+    state.bindVertexArray(vertexArray_);
+    constants_->apply(site_, moment);
+    if (!unwritten_.empty()) selectAttachments(site_.pass, unwritten_);
+    drawPrimitives();
+    if (!unwritten_.empty()) selectAttachments(site_.pass);
+  }
+  if (!storage_.empty()) GL(glMemoryBarrier, GL_ALL_BARRIER_BITS);
+}
+
+void PreparedDraw::applyRasterOnTile(const Rect& tile) const {
+  Context& context = site_.workspace.context;
+  const TilePlacement placement = placeOnTile(site_.viewport(), tile, context.driver.surfaceSize);
+  RasterState raster = raster_;
+  raster.viewport = placement.viewport;
+  if (raster.scissor) raster.scissor = relativeTo(tile, *raster.scissor);
+  if (placement.viewport.width == 0) raster.scissor = Rect{};  // a point would still be drawn
+  context.state.apply(raster);
+  GL(glUniform2f, linked_->program->tileOffset, tile.x, tile.y);
+  GL(glUniform4fv, linked_->program->tileTransform, 1, placement.transform.data());
+}
+
+void PreparedDraw::drawPrimitives() const {
+  const Geometry& geometry = *site_.draw.geometry;
+  const GLenum mode = toGl(geometry.primitive);
+  if (const auto& indices = geometry.indices) {
+    GL(glDrawElementsInstanced, mode, geometry.count, toGl(indices->type),
+       gl::bufferOffset(bytesOf(indices->type) * geometry.first), geometry.instances);
+  } else {
+    GL(glDrawArraysInstanced, mode, geometry.first, geometry.count, geometry.instances);
+  }
+}
+
+}  // namespace glshot

@@ -1,0 +1,109 @@
+#include "render/draw/prepared_pass.h"
+
+#include <algorithm>
+
+#include "render/output/output_alpha.h"
+#include "scene/history.h"
+
+namespace glshot {
+namespace {
+
+constexpr std::string_view kSwitchAlpha =
+#include "embedded/switch_alpha.frag.inc"
+    ;
+
+}  // namespace
+
+PreparedPass::PreparedPass(Workspace& workspace, const Pass& pass, DrawObjects& objects, ErrorList& errors)
+    : workspace_(&workspace),
+      pass_(&pass),
+      surfaces_(workspace.surfacesOf(pass)),
+      faces_(pass.faces.empty() ? std::vector{0} : pass.faces),
+      overwritesColor_(overwritesColor(pass)) {
+  draws_.reserve(pass.draws.size());
+  for (const Draw& draw : pass.draws) {
+    if (!errors.attempt([&] { draws_.emplace_back(DrawSite{workspace, pass, draw}, objects); })) continue;
+    if (draws_.back().needsStraightColor() && !alphaSwitch_) alphaSwitch_.emplace(300, kSwitchAlpha);
+    for (const SamplerSet::Unit& unit : draws_.back().samplers().units()) {
+      if (unit.plane) sampled_[unit.plane] = unit.frozen;
+    }
+  }
+  if (!draws_.empty() && draws_.front().masksColor()) overwritesColor_ = false;
+  if (!errors.attempt([&] { checkLimits(); }) || surfaces_.size() < 2) return;
+  GL(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, framebuffer_.get());
+  selectAttachments(pass);
+}
+
+void PreparedPass::checkLimits() const {
+  const gl::Capabilities& driver = workspace_->context.driver;
+  driver.requireAtMost(std::ssize(surfaces_), driver.drawBuffers, "the number of targets", pass_->where);
+  if (!pass_->dispatch || driver.version < 310) return;
+  for (int axis = 0; axis < 3; ++axis) {
+    driver.requireAtMost((*pass_->dispatch)[axis], driver.workGroups[axis], "the number of work groups along an axis",
+                         pass_->where);
+  }
+}
+
+void PreparedPass::run(Moment moment) {
+  for (int turn = 0; turn < pass_->repeat; ++turn) {
+    const bool clears = pass_->clear && (turn == 0 || pass_->clearsEachRepeat);
+    prepareSampledPlanes(clears && pass_->spared.empty());
+    for (const int face : faces_) {
+      if (!surfaces_.empty()) bindFace(face, clears);
+      moment.face = face;
+      runDraws(moment);
+    }
+  }
+}
+
+void PreparedPass::runDraws(const Moment& moment) {
+  StateCache& state = workspace_->context.state;
+  bool isStraight = false;
+  const auto setStraight = [&](bool wanted) {
+    if (std::exchange(isStraight, wanted) == wanted) return;
+    alphaSwitch_->setInteger(state, "straight", wanted ? 1 : 0);
+    alphaSwitch_->draw(state, workspace_->output().spec.color.size);
+  };
+  for (PreparedDraw& draw : draws_) {
+    setStraight(draw.needsStraightColor());
+    draw.run(moment);
+  }
+  setStraight(false);
+  state.release();
+}
+
+void PreparedPass::prepareSampledPlanes(bool clears) {
+  for (const auto& [plane, drawnOn] : sampled_) {
+    plane->settle();
+    if (!drawnOn) continue;
+    // A face that is about to be replaced needs no copy: the two textures just change places.
+    Faces replaced;
+    for (const int face : faces_) replaced[face] = clears || (overwritesColor_ && plane == &surfaces_.front()->color);
+    plane->freeze(replaced);
+  }
+}
+
+void PreparedPass::bindFace(int face, bool clears) {
+  // Only the first surface's depth is drawn with, but the others' is cleared with their colour.
+  const auto isCleared = [&](size_t index) {
+    return clears && std::ranges::count(pass_->spared, std::pair(index, face)) == 0;
+  };
+  for (size_t index = 1; index < surfaces_.size(); ++index) {
+    if (isCleared(index)) surfaces_[index]->fillDepth(face);
+  }
+  GL(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, framebuffer_.get());
+  for (GLenum attachment = GL_COLOR_ATTACHMENT0; Surface * surface : surfaces_)
+    surface->color.attachForDrawing(attachment++, face);
+  std::optional<Plane>& depth = surfaces_.front()->depth;
+  if (depth) depth->attachForDrawing(GL_DEPTH_STENCIL_ATTACHMENT, face);
+  if (!clears) return;
+  const Color color = workspace_->isPremultiplied(*pass_) ? premultiplied(*pass_->clear) : *pass_->clear;
+  // In software a clear costs a pass over the pixels. Blending would read what is there, and NaN times zero is NaN.
+  const bool isWasted = overwritesColor_ && !workspace_->isPremultiplied(*pass_);
+  for (size_t index = 0; index < surfaces_.size(); ++index) {
+    if (isCleared(index) && !isWasted) surfaces_[index]->clearAttachment(static_cast<int>(index), color);
+  }
+  if (depth && isCleared(0)) GL(glClearBufferfi, GL_DEPTH_STENCIL, 0, 1, 0);
+}
+
+}  // namespace glshot

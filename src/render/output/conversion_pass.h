@@ -1,0 +1,24 @@
+#pragma once
+
+#include "render/context.h"
+#include "render/output/cover_program.h"
+#include "render/resources/surface.h"
+
+namespace glshot {
+
+// Draws what cannot be read back as it is onto a float surface: a depth plane as grey, or a multisampled target with
+// straight alpha along its edges.
+class ConversionPass {
+ public:
+  ConversionPass(Context& context, Plane& source, const Location& where);
+
+  Surface& run();
+
+ private:
+  Context* context_;
+  Plane* source_;
+  CoverProgram program_;
+  Surface converted_;
+};
+
+}  // namespace glshot

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <bitset>
+#include <vector>
+
+#include "base/geometry.h"
+#include "gpu/gl/handle.h"
+
+namespace glshot {
+
+using Faces = std::bitset<6>;
+
+struct PlaneSpec {
+  Size size;
+  GLenum format = GL_RGBA8;
+  int samples = 1;
+  bool cube = false;
+  bool read = true;  // it is sampled or read back
+  bool mipmaps = false;
+  bool feedback = false;          // a pass samples it while drawing on it
+  bool samplesAsTexture = false;  // a shader reads the single samples
+};
+
+// The memory of a surface's colour, or of its depth and stencil. Draws go to the multisampled storage if there is
+// one, and shaders read a plain texture.
+class Plane {
+ public:
+  explicit Plane(const PlaneSpec& spec);
+
+  // Attaches it to the bound draw framebuffer, and takes it to be changed.
+  void attachForDrawing(GLenum attachment, int face);
+
+  // Brings the texture up to date with what was drawn.
+  void settle();
+
+  // Before a pass that samples it while drawing on it. All faces but `replaced` keep their content.
+  void freeze(Faces replaced);
+
+  // `frozen`: as it was when freeze was last called.
+  [[nodiscard]] GLuint texture(bool frozen = false) const;
+  [[nodiscard]] GLuint multisampledTexture() const { return samplesTexture_.get(); }
+  [[nodiscard]] GLenum textureTarget() const { return spec_.cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D; }
+  [[nodiscard]] int faceCount() const { return spec_.cube ? 6 : 1; }
+  [[nodiscard]] const PlaneSpec& spec() const { return spec_; }
+
+  // Makes the settled texture the source of glReadPixels.
+  void bindForReading(int face);
+
+ private:
+  [[nodiscard]] gl::Texture allocateTexture() const;
+  [[nodiscard]] GLenum ownAttachment() const;
+  void attachTexture(GLenum binding, GLenum attachment, const gl::Texture& texture, int face) const;
+  void attachSamples(GLenum binding, GLenum attachment, int face) const;
+  void copyToTexture(int face) const;
+
+  PlaneSpec spec_;
+  gl::Texture texture_;
+  gl::Texture frozen_;
+  std::vector<gl::Renderbuffer> samples_;  // by face
+  gl::Texture samplesTexture_;             // in their place
+  gl::Framebuffer source_ = gl::Framebuffer::create();
+  gl::Framebuffer destination_ = gl::Framebuffer::create();
+  Faces unsettled_;
+};
+
+}  // namespace glshot

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "base/lru_cache.h"
+#include "glsl/program.h"
+#include "gpu/gl/capabilities.h"
+#include "gpu/gl/handle.h"
+#include "gpu/gl/reflection.h"
+
+namespace glshot {
+
+// A linked program and what it uses, under the user's names. It belongs to one context: on Mesa, a program used from
+// two draws with stale uniforms.
+struct Program {
+  gl::Program object;
+  // When these are set, `object` is the fragment stage alone.
+  std::shared_ptr<const gl::Program> sharedVertex;
+  gl::Pipeline pipeline;
+
+  std::vector<gl::Variable> attributes;
+  std::vector<gl::Variable> outputs;   // without types before ES 3.1
+  std::vector<gl::Variable> samplers;  // by texture unit; each element of an array is one
+  std::vector<gl::Uniform> uniforms;
+  std::vector<gl::Block> uniformBlocks;
+  std::vector<gl::Block> storageBlocks;
+  bool probesLoops = false;
+  GLint tileOffset = -1;
+  GLint tileTransform = -1;
+
+  std::vector<std::vector<uint32_t>> uploaded;  // what each of `uniforms` holds now
+
+  void use() const;
+};
+
+class ProgramCache {
+ public:
+  explicit ProgramCache(const gl::Capabilities& driver) : driver_(driver) {}
+
+  std::shared_ptr<Program> get(const ProgramSource& source, bool tiled);
+
+ private:
+  std::shared_ptr<Program> build(const PreparedProgram& prepared);
+  std::shared_ptr<const gl::Program> sharedVertex(const PreparedProgram& prepared);
+
+  static constexpr size_t kMostPrograms = 64;
+  const gl::Capabilities& driver_;
+  LruCache<std::shared_ptr<Program>> programs_{kMostPrograms};
+  LruCache<std::shared_ptr<const gl::Program>> vertexStages_{kMostPrograms};
+};
+
+// Compiles and links `stages` of `prepared`. Throws the driver's complaints at the user's lines.
+gl::Program linkStages(const PreparedProgram& prepared, std::span<const PreparedStage> stages);
+
+}  // namespace glshot

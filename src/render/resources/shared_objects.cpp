@@ -1,0 +1,54 @@
+#include "render/resources/shared_objects.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "gpu/gl/buffers.h"
+
+namespace glshot {
+
+SharedObjects::SharedObjects(const Scene& scene, TextureCache& cache) {
+  const auto load = [&](const TextureBinding& binding) {
+    const std::string key = cacheKeyOf(*binding.source);
+    if (!byKey_.contains(key)) {
+      const auto* cached = cache.find(key);
+      byKey_.emplace(key, cached ? *cached : std::make_shared<Texture>(loadTexels(*binding.source, binding.where)));
+    }
+    bySource_[binding.source.get()] = byKey_.at(key).get();
+  };
+  for (const Pass& pass : scene.passes) {
+    for (const Draw& draw : pass.draws) {
+      for (const auto& entry : draw.textures) {
+        const TextureBinding& binding = *entry.second;
+        if (!binding.source || !bySource_.try_emplace(binding.source.get()).second) continue;
+        try {
+          load(binding);
+        } catch (const Error& error) {
+          damaged_.emplace_back(binding.source.get(), error);
+        }
+      }
+    }
+  }
+}
+
+void SharedObjects::reportDamage(ErrorList& errors) const {
+  for (const auto& [source, error] : damaged_) errors.add(error);
+}
+
+Texture& SharedObjects::textureOf(const TextureSource& source) const {
+  if (Texture* texture = bySource_.at(&source)) return *texture;
+  throw Error(std::ranges::find(damaged_, &source, [](const auto& entry) { return entry.first; })->second);
+}
+
+GLuint SharedObjects::bufferOf(const SharedBytes& bytes) {
+  gl::Buffer& buffer = buffers_[bytes];
+  if (!buffer) buffer = gl::makeBuffer(bytes->size(), bytes->data(), GL_STATIC_DRAW);
+  return buffer.get();
+}
+
+void SharedObjects::keepTexturesIn(TextureCache& cache) const {
+  // Even a tiny texture has a cost, or a long batch would keep millions.
+  for (const auto& [key, texture] : byKey_) cache.insert(key, texture, std::max(texture->bytes(), limits::kMebibyte));
+}
+
+}  // namespace glshot

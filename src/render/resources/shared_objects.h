@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "base/lru_cache.h"
+#include "render/resources/texture.h"
+
+namespace glshot {
+
+using TextureCache = LruCache<std::shared_ptr<Texture>>;
+
+// A scene's textures and constant buffers, which all of its surfaces' contexts share: the first to need one uploads
+// it. Made on any thread, and destroyed on a GL thread.
+class SharedObjects {
+ public:
+  // Decodes the scene's textures, but for those in `cache`. One that is damaged is an error later, so that it
+  // is reported with the mistakes that the driver finds.
+  SharedObjects(const Scene& scene, TextureCache& cache);
+
+  void reportDamage(ErrorList& errors) const;
+  [[nodiscard]] Texture& textureOf(const TextureSource& source) const;
+  GLuint bufferOf(const SharedBytes& bytes);
+
+  // On a GL thread, since it can drop other textures from the cache.
+  void keepTexturesIn(TextureCache& cache) const;
+
+ private:
+  std::map<std::string, std::shared_ptr<Texture>> byKey_;
+  std::map<const TextureSource*, Texture*> bySource_;
+  std::vector<std::pair<const TextureSource*, Error>> damaged_;
+  std::map<SharedBytes, gl::Buffer> buffers_;
+};
+
+}  // namespace glshot

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+
+#include "gpu/gl/capabilities.h"
+#include "gpu/gl/types.h"
+#include "render/resources/plane.h"
+#include "scene/scene.h"
+
+namespace glshot {
+
+struct SurfaceSpec {
+  PixelFormat format;  // for the output's 16 bits, rgba8; `color` has the real one
+  PlaneSpec color;
+  std::optional<PlaneSpec> depth;  // only where something uses it
+  std::string name;                // for messages
+  Location where;
+};
+
+gl::Scalar scalarOf(PixelFormat format);
+
+// Before ES 3.2, drawing on floats takes an extension, and so does making their mipmaps.
+void requireRenderableFloats(PixelFormat format, std::string_view feature, const gl::Capabilities& driver,
+                             const Location& where);
+
+// The output or a target.
+class Surface {
+ public:
+  // Throws Status::Environment for what the driver lacks.
+  Surface(SurfaceSpec wanted, const gl::Capabilities& driver);
+
+  // Clears every face's colour, depth and stencil.
+  void fill(const Color& value);
+  void fillDepth(int face);
+
+  // Clears one colour attachment of the bound framebuffer, which is this surface's.
+  void clearAttachment(int drawBuffer, const Color& value) const;
+
+  SurfaceSpec spec;
+  Plane color;
+  std::optional<Plane> depth;
+
+ private:
+  void bind(int face);
+
+  gl::Framebuffer framebuffer_ = gl::Framebuffer::create();
+};
+
+}  // namespace glshot

@@ -1,0 +1,174 @@
+#include "render/resources/texels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <glm/gtc/packing.hpp>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "image/decode.h"
+
+namespace glshot {
+namespace {
+
+SampleType sampleAsWideAs(ScalarType type) {
+  return bytesOf(type) == 1 ? SampleType::U8 : bytesOf(type) == 2 ? SampleType::U16 : SampleType::F32;
+}
+
+template <typename Sample, typename Change>
+void forEachTexel(Image& image, Change change) {
+  auto* texel = reinterpret_cast<Sample*>(image.bytes.get());
+  for (int64_t left = image.size.area(); left > 0; --left, texel += 4) change(texel);
+}
+
+void premultiply(Image& image) {
+  if (image.type == SampleType::U8) {
+    forEachTexel<uint8_t>(image, [](uint8_t* texel) {
+      for (int channel = 0; channel < 3; ++channel) texel[channel] = (texel[channel] * texel[3] + 127) / 255;
+    });
+  } else {
+    forEachTexel<float>(image, [](float* texel) {
+      for (int channel = 0; channel < 3; ++channel) texel[channel] *= texel[3];
+    });
+  }
+}
+
+// GL has sRGB formats only for 8 bits.
+void decodeSrgb(Image& floats) {
+  forEachTexel<float>(floats, [](float* texel) {
+    for (float& value : std::span(texel, 3))
+      value = value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+  });
+}
+
+Image packBits(Image& floats, PixelFormat format) {
+  Image packed = Image::allocate(floats.size, 1, SampleType::U16);
+  auto* word = packed.row<uint16_t>(0);
+  forEachTexel<float>(floats, [&](const float* texel) {
+    long bits = 0;
+    for (int channel = 0; channel < format.channelCount(); ++channel) {
+      const int scale = format.fullScale(channel);
+      bits = bits * (scale + 1) + std::lround(std::clamp(texel[channel], 0.0F, 1.0F) * scale);
+    }
+    *word++ = bits;
+  });
+  return packed;
+}
+
+// An integer texture gets the file's own numbers: 0 to 255 from 8 bits, and 0 to 65535 from 16.
+Image toIntegers(Image& floats, SampleType fileType, ScalarType type) {
+  const double scale = fileType == SampleType::U8 ? 255 : fileType == SampleType::U16 ? 65535 : 1;
+  const bool isSigned = type == ScalarType::Byte || type == ScalarType::Short || type == ScalarType::Int;
+  const double highest = std::ldexp(1, 8 * static_cast<int>(bytesOf(type)) - (isSigned ? 1 : 0)) - 1;
+  Image integers = Image::allocate(floats.size, 4, sampleAsWideAs(type));
+  uint8_t* next = integers.bytes.get();
+  forEachTexel<float>(floats, [&](const float* texel) {
+    for (const float value : std::span(texel, 4)) {
+      const int64_t whole = std::llround(std::clamp(value * scale, isSigned ? -highest - 1 : 0, highest));
+      next = std::copy_n(reinterpret_cast<const uint8_t*>(&whole), bytesOf(type), next);
+    }
+  });
+  return integers;
+}
+
+void decodeFiles(const TextureSource& source, Texels& texels) {
+  std::vector<Image> images;
+  for (const ImageFile& file : source.files) {
+    images.push_back(file.embedded ? decodeImage(*file.embedded, file.path, file.where, limits::kTexturePixels)
+                                   : readImage(file.path, file.where, limits::kTexturePixels));
+    const Size size = images.back().size;
+    const Size first = images.front().size;
+    const bool isCube = source.shape == TextureSource::Shape::Cube;
+    if (size != first) {
+      throw badInput(file.where, "\"{}\" is {}x{}, but the first {} is {}x{}; all must have one size",
+                     file.path.string(), size.width, size.height, isCube ? "cube face" : "layer", first.width,
+                     first.height);
+    }
+    if (isCube && size.width != size.height) {
+      throw badInput(file.where, "\"{}\" is {}x{}, but a cube face must be square", file.path.string(), size.width,
+                     size.height);
+    }
+  }
+  const bool deep = std::ranges::any_of(images, [](const Image& image) { return image.type != SampleType::U8; });
+  const PixelFormat format =
+      source.format.value_or(PixelFormat{Channels::Rgba, deep ? Storage::Float : Storage::Unorm8});
+  const bool bytes = format.storage == Storage::Unorm8;
+  texels.format = format;
+  texels.srgb = source.srgb && bytes;
+  texels.scalar = format.isFloat() ? ScalarType::Float : format.scalarType();
+  for (Image& image : images) {
+    Image layer = toRgba(image, bytes ? SampleType::U8 : SampleType::F32, source.flipY);
+    image.bytes.reset();
+    if (source.premultiply) premultiply(layer);
+    if (source.srgb && !bytes) decodeSrgb(layer);
+    if (format.isPacked()) layer = packBits(layer, format);
+    if (format.isInteger()) layer = toIntegers(layer, image.type, format.scalarType());
+    texels.layers.push_back(std::move(layer));
+  }
+}
+
+// The texture's swizzle hides the channels that its format lacks, so they need no particular value.
+Image spreadToFourChannels(const char* data, Size size, PixelFormat format) {
+  const size_t scalarBytes = bytesOf(format.scalarType());
+  Image layer = Image::allocate(size, format.isPacked() ? 1 : 4, sampleAsWideAs(format.scalarType()));
+  const size_t from = format.texelBytes();
+  const size_t to = scalarBytes * layer.channels;
+  const bool endsInAlpha = format.channels == Channels::Alpha || format.channels == Channels::LuminanceAlpha;
+  std::memset(layer.bytes.get(), 0, layer.totalBytes());
+  for (int64_t texel = 0; texel < size.area(); ++texel) {
+    std::memcpy(&layer.bytes[texel * to], data + texel * from, from);
+    if (endsInAlpha) layer.bytes[texel * to + 3] = data[texel * from + from - 1];
+  }
+  return layer;
+}
+
+Image halvesToFloats(const Image& halves) {
+  Image floats = Image::allocate(halves.size, 4, SampleType::F32);
+  std::ranges::transform(std::span(halves.row<uint16_t>(0), 4 * halves.size.area()), floats.row<float>(0),
+                         glm::unpackHalf1x16);
+  return floats;
+}
+
+void copyData(const TextureSource& source, const Location& where, Texels& texels) {
+  const PixelFormat format = source.format.value();
+  if (source.premultiply && (format.isInteger() || format.isPacked())) {
+    throw badInput(where, "\"premultiply\" does not apply to {} data; use an 8-bit or a float format", format.name());
+  }
+  texels.format = format;
+  texels.srgb = source.srgb && !format.isFloat();
+  texels.scalar = format.isFloat() ? ScalarType::Float : format.scalarType();
+  const Size size{source.dataSize[0], source.dataSize[1]};
+  const bool hasColorAndAlpha = format.channels == Channels::Rgba || format.channels == Channels::LuminanceAlpha;
+
+  for (int index = 0; index < source.dataSize[2]; ++index) {
+    Image layer = spreadToFourChannels(source.data->data() + index * size.area() * format.texelBytes(), size, format);
+    if (format.storage == Storage::Half) layer = halvesToFloats(layer);
+    if (source.premultiply && hasColorAndAlpha) premultiply(layer);
+    if (source.srgb && format.isFloat()) decodeSrgb(layer);
+    texels.layers.push_back(std::move(layer));
+  }
+}
+
+}  // namespace
+
+Texels loadTexels(const TextureSource& source, const Location& where) {
+  Texels texels{.shape = source.shape};
+  source.data ? copyData(source, where, texels) : decodeFiles(source, texels);
+  return texels;
+}
+
+std::string cacheKeyOf(const TextureSource& source) {
+  std::string key = fmt::format("{} {} {} {} {} {} {} {} {}", static_cast<int>(source.shape),
+                                source.format ? source.format->name() : "", source.flipY, source.premultiply,
+                                source.srgb, source.dataSize[0], source.dataSize[1], source.dataSize[2],
+                                source.data ? hashBytes(*source.data) : 0);
+  for (const ImageFile& file : source.files) {
+    // By content, since a file can be rewritten within one tick of the file system's clock.
+    key += fmt::format(" {}", file.embedded ? hashBytes(*file.embedded)
+                                            : hashBytes(readFile(file.path, limits::kImageFileBytes, file.where)));
+  }
+  return key;
+}
+
+}  // namespace glshot

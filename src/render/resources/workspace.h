@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "render/context.h"
+#include "render/engine.h"
+#include "render/resources/shared_objects.h"
+#include "render/resources/surface.h"
+
+namespace glshot {
+
+// When and where a draw happens.
+struct Moment {
+  int frame = 0;
+  double seconds = 0;
+  int face = 0;
+  Rect tile;  // of the output
+};
+
+// All that one scene draws on at one size: surfaces and writable buffers.
+class Workspace {
+ public:
+  Workspace(Context& context, SharedObjects& shared, const Scene& scene, Size size, const RenderRequest& request);
+
+  // Returns to how things are before frame 0.
+  void reset();
+
+  [[nodiscard]] std::vector<Surface*> surfacesOf(const Pass& pass);
+  // The whole output's, even when it is drawn in tiles.
+  [[nodiscard]] Size sizeOf(const Pass& pass) const;
+  [[nodiscard]] bool isTiled(const Pass& pass) const { return tiles.size() > 1 && drawsOnOutput(pass); }
+  [[nodiscard]] bool isPremultiplied(const Pass& pass) const { return premultipliedOutput && drawsOnOutput(pass); }
+  [[nodiscard]] Surface& output() { return surfaces.back(); }
+
+  Context& context;
+  SharedObjects& shared;
+  const Scene& scene;
+  const Size size;
+  const bool premultipliedOutput;
+  const size_t shown;  // the surface that pictures come from
+  const bool showsDepth;
+  std::vector<Rect> tiles;
+  std::vector<Surface> surfaces;  // the targets, then the output
+  std::vector<gl::Buffer> buffers;
+
+ private:
+  static bool drawsOnOutput(const Pass& pass) { return pass.targets.empty() && !pass.dispatch; }
+  [[nodiscard]] std::vector<SurfaceSpec> planSurfaces(SampleType outputType) const;
+  void makeSurfaces(SampleType outputType);
+};
+
+}  // namespace glshot

@@ -1,0 +1,51 @@
+#include "run/plan/folder.h"
+
+#include <algorithm>
+
+namespace glshot {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool holds(const Path& outer, const Path& inner) { return std::ranges::mismatch(outer, inner).in1 == outer.end(); }
+
+// The resource forks of macOS and the lock files of Emacs carry the extension of the file beside them.
+bool isSidecar(std::string_view name) { return name.starts_with("._") || name.starts_with(".#"); }
+
+// `trail` holds the real paths of the folders that led here.
+void walk(const Path& folder, const std::string& prefix, std::vector<Path> trail, FolderListing& listing) {
+  const Path real = fs::canonical(folder);
+  if (std::ranges::any_of(trail, [&](const Path& earlier) { return holds(real, earlier); })) return;
+  trail.push_back(real);
+  listing.folders.push_back(folder);
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    std::error_code brokenLink;  // listed as a file, so that reading it says what is wrong
+    if (entry.is_directory(brokenLink)) {
+      walk(entry.path(), prefix + name + "/", trail, listing);
+    } else if (!isSidecar(name) && !entry.is_other(brokenLink)) {  // reading a named pipe would wait for ever
+      listing.files.push_back(prefix + name);
+    }
+  }
+}
+
+}  // namespace
+
+FolderListing listFolder(const Path& folder) {
+  FolderListing listing;
+  try {
+    walk(folder, "", {}, listing);
+  } catch (const fs::filesystem_error& error) {
+    throw badInput(Location::ofFile(error.path1().empty() ? folder : error.path1()), "cannot read the folder: {}",
+                   error.code().message());
+  }
+  std::ranges::sort(listing.files);
+  return listing;
+}
+
+bool isFolder(const Path& path) {
+  std::error_code missing;
+  return fs::is_directory(path, missing);
+}
+
+}  // namespace glshot

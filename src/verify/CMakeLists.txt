@@ -1,0 +1,5 @@
+glshot_library(verify)
+target_link_libraries(glshot_verify PUBLIC glshot_run)
+foreach(file report.html report.css viewer.js report.js)
+  glshot_embed(glshot_verify src/verify/report/page/${file})
+endforeach()

@@ -1,0 +1,129 @@
+#include "verify/diff.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <unordered_set>
+
+#include "base/file.h"
+#include "base/parallel.h"
+#include "image/decode.h"
+#include "image/encode.h"
+#include "run/plan/collisions.h"
+#include "run/plan/folder.h"
+#include "run/report/reporters.h"
+#include "run/report/terminal.h"
+#include "verify/report/tally.h"
+
+namespace glshot {
+namespace {
+
+struct Pair {
+  std::string name;
+  std::array<Path, 2> files;  // expected and actual
+  std::optional<Path> absent;
+  std::optional<Path> output;
+  ImageFormat format = ImageFormat::Png;
+  bool drawsEvenIfEqual = false;
+};
+
+Pair pairOfFiles(const DiffOptions& options) {
+  Pair pair{.name = options.actual, .files = {options.expected, options.actual}, .drawsEvenIfEqual = true};
+  if (!options.output) return pair;
+  pair.output = options.output;
+  if (!pair.output->has_filename() || isFolder(*pair.output)) *pair.output /= options.actual.stem().string() + ".png";
+  const std::string extension = pair.output->extension();
+  const auto format = imageFormatNamed(std::string_view(extension).substr(extension.empty() ? 0 : 1));
+  if (!format)
+    throw badInput({}, "-o {}: the name does not say which format to write; end it in .png", pair.output->string());
+  pair.format = *format;
+  return pair;
+}
+
+std::vector<Pair> pairsOfFolders(const DiffOptions& options) {
+  const std::array folders{options.expected, options.actual};
+  std::map<Path, std::array<bool, 2>> found;
+  for (size_t side = 0; side < 2; ++side) {
+    for (const std::string& file : listFolder(folders[side]).files) {
+      if (hasImageExtension(file)) found[file][side] = true;
+    }
+  }
+  if (found.empty()) {
+    throw badInput({}, "nothing to compare: \"{}\" and \"{}\" hold no images", folders[0].string(),
+                   folders[1].string());
+  }
+  std::vector<Pair> pairs;
+  for (const auto& [name, sides] : found) {
+    Pair& pair = pairs.emplace_back(Pair{name, {folders[0] / name, folders[1] / name}});
+    if (!sides[0] || !sides[1]) pair.absent = pair.files[sides[0] ? 1 : 0];
+    if (options.output) pair.output = (*options.output / name).string() + (name.extension() == ".png" ? "" : ".png");
+  }
+  return pairs;
+}
+
+void refuseReplacingInputs(const std::vector<Pair>& pairs) {
+  std::unordered_set<uint64_t> taken;
+  for (const Pair& pair : pairs) taken.insert({identityOf(pair.files[0]), identityOf(pair.files[1])});
+  for (const Pair& pair : pairs) {
+    if (!pair.output || taken.insert(identityOf(*pair.output)).second) continue;
+    throw badInput(Location::ofFile(*pair.output), "-o would replace this file, which is an input or another output");
+  }
+}
+
+void compareFiles(const Pair& pair, const Tolerance& tolerance, int threads, JobResult& result) {
+  std::array<Image, 2> images;
+  parallelFor(2, threads, [&](size_t side) { images[side] = readImage(pair.files[side]); });
+  const Comparison comparison = compareImages(images[0], images[1], tolerance, threads);
+  result.verdicts.push_back({pair.name, pair.files[0], comparison.passed ? Outcome::Ok : Outcome::Mismatch,
+                             comparison.passed ? "" : explainFailure(comparison, tolerance), comparison});
+  if (pair.output && (pair.drawsEvenIfEqual || !comparison.passed)) {
+    writeImage(*pair.output, drawDifference(images[0], images[1], tolerance, threads),
+               {.format = pair.format, .threads = threads});
+    result.outputs.push_back({{*pair.output}, {0, 1}});
+  }
+}
+
+JobResult judge(const Pair& pair, const Tolerance& tolerance, int threads) {
+  JobResult result{.job = {.label = pair.files[1], .name = pair.name}};
+  try {
+    if (pair.absent) {
+      result.verdicts.push_back({pair.name, pair.files[0], Outcome::Missing, "there is no " + pair.absent->string()});
+    } else {
+      compareFiles(pair, tolerance, threads, result);
+    }
+  } catch (const Error& error) {
+    result.failures.push_back({error.status(), error.what()});
+  }
+  return result;
+}
+
+}  // namespace
+
+Status diffInputs(const DiffOptions& options) {
+  const bool areFolders = isFolder(options.expected);
+  if (areFolders != isFolder(options.actual)) {
+    requireFile(areFolders ? options.actual : options.expected);
+    throw badInput({}, "one of \"{}\" and \"{}\" is a folder; give two images or two folders",
+                   options.expected.string(), options.actual.string());
+  }
+  const std::vector<Pair> pairs = areFolders ? pairsOfFolders(options) : std::vector{pairOfFiles(options)};
+  if (options.output) refuseReplacingInputs(pairs);
+
+  const int cpus = allowedCpus();
+  const int threadsEach = std::max(1, cpus / static_cast<int>(pairs.size()));
+  std::vector<JobResult> results(pairs.size());
+  parallelFor(pairs.size(), cpus, [&](size_t i) { results[i] = judge(pairs[i], options.tolerance, threadsEach); });
+
+  Status status = Status::Ok;
+  Tally tally;
+  for (const JobResult& result : results) {
+    status = std::max(status, result.status());
+    tally.add(result);
+    if (!result.failures.empty()) printDiagnostic(result.errorText());
+    options.json ? printResult(jsonLine(result)) : printVerdicts(result);
+  }
+  if (!options.json) printResult(tinted(tally.describe(), status == Status::Ok ? Tint::Green : Tint::Red));
+  return status;
+}
+
+}  // namespace glshot

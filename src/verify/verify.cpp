@@ -1,0 +1,53 @@
+#include "verify/verify.h"
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "run/plan/collisions.h"
+#include "run/report/reporters.h"
+#include "run/runner.h"
+#include "verify/golden.h"
+#include "verify/report/reporters.h"
+#include "verify/verify_sink.h"
+
+namespace glshot {
+namespace {
+
+void removeIfSigned(const Path& file, std::string_view signature) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) return;
+  // What cannot be read stays, and the reporter that meets it says why.
+  ErrorList().attempt([&] {
+    if (readFile(file, limits::kJsonBytes).find(signature) == std::string::npos) return;
+    std::filesystem::remove(realPath(file), ignored);
+  });
+}
+
+}  // namespace
+
+void removeEarlierReports(const VerifyOptions& options) {
+  if (options.junitFile) removeIfSigned(*options.junitFile, kJunitSignature);
+  if (options.reportFolder) removeIfSigned(*options.reportFolder / "index.html", kPageSignature);
+}
+
+Status verifyInputs(const VerifyOptions& options) {
+  std::optional<StagingFolder> staging;
+  if (options.update) staging.emplace();
+  const StagingFolder* stagingIfAny = staging ? &*staging : nullptr;
+
+  Run run{.options = options.run, .writes = options.update};
+  run.options.output.path = (options.goldenFolder / "").string();
+  run.nameOf = [&](const Job& job) { return nameInSuite(job, options.goldenFolder); };
+  run.makeSink = [&](const SinkContext& context) { return makeVerifySink(context, options, stagingIfAny); };
+  run.makeReporters = [&] {
+    Reporters reporters = commonReporters(run.options);
+    if (staging) reporters.push_back(makeGoldenUpdater(*staging));
+    reporters.push_back(makeUnclaimedReporter(options));
+    reporters.push_back(makeVerdictPrinter(options));
+    if (options.junitFile) reporters.push_back(makeJunitReporter(*options.junitFile));
+    if (options.reportFolder) reporters.push_back(makePageReporter(options));
+    return reporters;
+  };
+  return runInputs(run);
+}
+
+}  // namespace glshot

@@ -1,0 +1,169 @@
+#include "verify/verify_sink.h"
+
+#include <algorithm>
+#include <future>
+
+#include "base/text.h"
+#include "image/decode.h"
+#include "verify/expectations.h"
+#include "verify/report/report_images.h"
+
+namespace glshot {
+namespace {
+
+void addFinding(Verdict& verdict, Outcome outcome, std::string_view message) {
+  verdict.outcome = std::max(verdict.outcome, outcome);
+  verdict.message += (verdict.message.empty() ? "" : "\n") + std::string(message);
+}
+
+std::optional<Image> readGolden(const std::string& path) {
+  if (isGone(path)) return std::nullopt;
+  return readImage(path);
+}
+
+class VerifySink : public Sink {
+ public:
+  VerifySink(const SinkContext& context, const VerifyOptions& options, const StagingFolder* staging)
+      : context_(context), options_(options), staging_(staging), expectationFrames_(expectationFrames(context.scene)) {
+    startFirstGolden();
+    renderer_ = context.engine.driver().renderer;
+    if (staging_ && options.run.shard.count > 1 && !expectationsHold()) staging_ = nullptr;
+  }
+
+  std::vector<PictureResult> prepare(RenderRequest& request) override {
+    request.probe = !expectationFrames_.empty();
+    // A scene with nothing to look at is not drawn, but a mistake in it is still an error.
+    if (!request.probe && firstPath_.empty() && options_.only.empty()) context_.engine.check(context_.scene);
+    for (size_t size = 0; size < request.frames.size(); ++size) {
+      const Series& series = context_.take.series[size];
+      std::erase_if(request.frames[size], [&](int frame) { return !wantsGolden(series, frame) && !expects(frame); });
+    }
+    return {};
+  }
+
+  void process(Delivery& delivery) override {
+    const Frame& frame = delivery.frame;
+    const Series& series = context_.take.series[frame.sizeIndex];
+    Verdict& verdict = delivery.result.verdict.emplace();
+    verdict.name = series.name.at(frame.number);
+    for (const std::string& failure : failedExpectations(context_.scene, frame)) {
+      addFinding(verdict, Outcome::Mismatch, failure);
+      verdict.failedExpectation = true;
+    }
+    std::optional<Image> golden;
+    if (wantsGolden(series, frame.number)) {
+      verdict.golden = series.path.at(frame.number);
+      golden = checkGolden(verdict, frame.image, delivery.threads);
+    }
+    if (verdict.outcome == Outcome::Ok) return;
+    if (staging_ && verdict.outcome != Outcome::Error && !verdict.failedExpectation) stage(verdict, delivery);
+    if (options_.reportFolder) {
+      writeReportImages(*options_.reportFolder, verdict.name, frame.image, golden, context_.scene.tolerance,
+                        delivery.threads);
+      verdict.hasReportImages = true;
+    }
+  }
+
+ private:
+  [[nodiscard]] bool expects(int frame) const { return std::ranges::binary_search(expectationFrames_, frame); }
+
+  [[nodiscard]] bool wantsGolden(const Series& series, int frame) const {
+    return hasGolden(context_.scene.goldenFrames, frame) &&
+           (options_.only.empty() || options_.only.contains(series.name.at(frame)));
+  }
+
+  // The first is decoded while its frame is drawn, and the others while later frames are.
+  void startFirstGolden() {
+    for (const Series& series : context_.take.series) {
+      for (int frame = series.frames.first; frame < series.frames.end(); ++frame) {
+        if (!wantsGolden(series, frame)) continue;
+        firstPath_ = series.path.at(frame);
+        firstGolden_ = std::async(std::launch::async, readGolden, firstPath_);
+        return;
+      }
+    }
+  }
+
+  // A shard must not update its frames when an expectation fails in another shard's.
+  [[nodiscard]] bool expectationsHold() const {
+    if (expectationFrames_.empty()) return true;
+    bool hold = true;
+    const RenderRequest request{.frames = std::vector(context_.scene.sizes.size(), expectationFrames_), .probe = true};
+    const auto check = [&](const Frame& frame) {
+      hold &= failedExpectations(context_.scene, frame).empty();
+      context_.beat();
+    };
+    context_.engine.render(context_.scene, request, {check, context_.beat});
+    return hold;
+  }
+
+  std::optional<Image> checkGolden(Verdict& verdict, const Image& actual, int threads) {
+    std::optional<Image> golden;
+    try {
+      if (isInvisible(actual)) {
+        throw badInput(Location::ofFile(context_.job.input.path),
+                       "{} holds colour but is wholly transparent, so it would pass whatever changed; "
+                       "write an alpha of 1, or set \"opaque\": true (--opaque)",
+                       verdict.name);
+      }
+      golden = verdict.golden == firstPath_ ? firstGolden_.get() : readGolden(verdict.golden);
+    } catch (const Error& error) {
+      if (error.status() != Status::BadInput) throw;
+      addFinding(verdict, Outcome::Error, error.what());
+      return std::nullopt;
+    }
+    if (!golden) {
+      addFinding(verdict, Outcome::Missing,
+                 fmt::format("there is no golden {}{}", verdict.golden, options_.update ? "" : "; --update writes it"));
+      return std::nullopt;
+    }
+    verdict.comparison = compareImages(*golden, actual, context_.scene.tolerance, threads);
+    if (!verdict.comparison->passed) {
+      addFinding(verdict, Outcome::Mismatch, explainFailure(*verdict.comparison, context_.scene.tolerance));
+      noteOrigin(verdict);
+    }
+    return golden;
+  }
+
+  void noteOrigin(Verdict& verdict) const {
+    const auto origin = readOrigin(verdict.golden);
+    if (!origin) return;
+    if (origin->renderer != renderer_) {
+      verdict.message +=
+          fmt::format("\nthe golden was drawn by the renderer \"{}\", and this by \"{}\"", origin->renderer, renderer_);
+    }
+    if (const auto owner = otherOwner(*origin, context_.job.input.path)) {
+      verdict.message += fmt::format("\n{} was drawn from another scene, {}", verdict.golden, owner->string());
+    }
+  }
+
+  void stage(Verdict& verdict, const Delivery& delivery) const {
+    const Overrides& overrides = options_.run.overrides;
+    const GoldenOrigin origin{.renderer = renderer_,
+                              .scene = canonicalScene(context_.job.input.path),
+                              .variant = context_.take.suffix,
+                              .size = delivery.frame.image.size,
+                              .frame = delivery.frame.number,
+                              .framesFromOptions = overrides.frames || overrides.firstFrame};
+    writeImage(staging_->placeFor(verdict.golden), delivery.frame.image,
+               {.tags = tagsOf(origin, verdict.golden), .threads = delivery.threads, .favoursReading = true});
+    verdict.update = Update::Staged;
+  }
+
+  SinkContext context_;
+  const VerifyOptions& options_;
+  const StagingFolder* staging_;
+  std::vector<int> expectationFrames_;
+  std::string renderer_;
+  std::string firstPath_;
+  std::future<std::optional<Image>> firstGolden_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> makeVerifySink(const SinkContext& context, const VerifyOptions& options,
+                                     const StagingFolder* staging) {
+  return std::make_unique<VerifySink>(context, options, staging);
+}
+
+}  // namespace glshot
