@@ -2,7 +2,13 @@
 function(glshot_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
   add_library(glshot_${name} STATIC ${sources})
-  set_target_properties(glshot_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  set_target_properties(glshot_${name} PROPERTIES LINKER_LANGUAGE CXX UNITY_BUILD_MODE GROUP)
+  # One unit a folder, so that a new file cannot make private names clash elsewhere.
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
   target_include_directories(glshot_${name} PUBLIC ${glshot_SOURCE_DIR}/src)
 endfunction()
 

@@ -14,12 +14,12 @@
 namespace glshot {
 namespace {
 
-struct Tally {
+struct DifferenceCount {
   int64_t pixels = 0;
   float most = 0;
   Rect bounds;
 
-  void add(const Tally& other) {
+  void add(const DifferenceCount& other) {
     most = std::max(most, other.most);
     if (other.pixels == 0) return;
     if (pixels == 0) bounds = other.bounds;
@@ -33,7 +33,7 @@ struct Tally {
   }
 };
 
-GLSHOT_VECTORISED Tally tallyRow(std::span<const float> levels, float allowed, int y) {
+GLSHOT_VECTORISED DifferenceCount tallyRow(std::span<const float> levels, float allowed, int y) {
   const int width = static_cast<int>(levels.size());
   int pixels = 0;
   int first = width;
@@ -49,16 +49,16 @@ GLSHOT_VECTORISED Tally tallyRow(std::span<const float> levels, float allowed, i
   return {pixels, std::bit_cast<float>(mostBits), {first, y, end - first, 1}};
 }
 
-Tally tallyImages(const Image& a, const Image& b, const Tolerance& tolerance, Aspect aspect, int threads) {
-  std::vector<Tally> bands(bandCount(a.size));
+DifferenceCount tallyImages(const Image& a, const Image& b, const Tolerance& tolerance, Aspect aspect, int threads) {
+  std::vector<DifferenceCount> bands(bandCount(a.size));
   parallelFor(bands.size(), threads, [&](size_t index) {
     RowDifferences rows(a, b, tolerance, aspect);
     const Rect band = bandOf(a.size, index);
     for (int y = band.y; y < band.y + band.height; ++y)
       bands[index].add(tallyRow(rows.measure(y), rows.allowedLevels(), y));
   });
-  Tally total;
-  for (const Tally& band : bands) total.add(band);
+  DifferenceCount total;
+  for (const DifferenceCount& band : bands) total.add(band);
   return total;
 }
 
@@ -141,7 +141,7 @@ Comparison compareImages(const Image& expected, const Image& actual, const Toler
     throw badInput({}, "the ignored rectangles cover the whole {}x{} picture, so nothing would be compared",
                    actual.size.width, actual.size.height);
   }
-  const Tally all = tallyImages(expected, actual, tolerance, Aspect::Everything, threads);
+  const DifferenceCount all = tallyImages(expected, actual, tolerance, Aspect::Everything, threads);
   result.differingPixels = all.pixels;
   result.maxDifference = all.most;
   result.bounds = all.bounds;
@@ -149,7 +149,7 @@ Comparison compareImages(const Image& expected, const Image& actual, const Toler
   if (!tolerance.flip) return result;
 
   if (all.pixels > 0) {
-    const Tally unseen = tallyImages(expected, actual, tolerance, Aspect::UnseenByFlip, threads);
+    const DifferenceCount unseen = tallyImages(expected, actual, tolerance, Aspect::UnseenByFlip, threads);
     result.unseenPixels = unseen.pixels;
     result.maxUnseenDifference = unseen.most;
   }

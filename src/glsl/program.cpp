@@ -14,7 +14,7 @@ using glsl::Token;
 std::string versionName(int version) { return version == 100 ? "100" : fmt::format("{} es", version); }
 
 void checkStages(const ProgramSource& source) {
-  for (const Shader& shader : {source.vertex, source.fragment, source.compute}) {
+  for (const SharedShader& shader : {source.vertex, source.fragment, source.compute}) {
     if (!shader || shader->declared.hasMain || shader->mentions("main")) continue;
     throw badInput(shader->where, "the shader has no main function; add \"void main() {{ ... }}\"");
   }
@@ -31,7 +31,7 @@ void checkStages(const ProgramSource& source) {
                  versionName(fragment), source.vertex->where.describe(), versionName(vertex));
 }
 
-std::string defineLines(const ProgramSource& source, const Shader& shader) {
+std::string defineLines(const ProgramSource& source, const SharedShader& shader) {
   std::string lines;
   if (!shader->isStock) {
     for (const auto& [name, value] : source.defines) {
@@ -126,7 +126,7 @@ bool macrosMayDeclareInputs(const glsl::Code& code) {
 PreparedProgram prepareProgram(const ProgramSource& source, const ProgramOptions& options) {
   checkStages(source);
   std::deque<Rewrite> rewrites;
-  const auto add = [&](Stage stage, const Shader& shader) {
+  const auto add = [&](Stage stage, const SharedShader& shader) {
     rewrites.emplace_back(stage, shader, defineLines(source, shader));
   };
   if (source.compute) {
@@ -164,7 +164,7 @@ std::string userName(std::string_view driverName) {
 
 int ProgramSource::timesMentioned(std::string_view identifier) const {
   int times = 0;
-  for (const Shader& shader : {vertex, fragment, compute})
+  for (const SharedShader& shader : {vertex, fragment, compute})
     times = std::max(times, shader ? shader->timesMentioned(identifier) : 0);
   for (const auto& [name, value] : defines) times += value.find(identifier) != std::string::npos ? 1 : 0;
   return times;

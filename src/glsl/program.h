@@ -11,9 +11,9 @@ namespace glshot {
 
 // A vertex and a fragment shader, or a compute shader.
 struct ProgramSource {
-  Shader vertex;
-  Shader fragment;
-  Shader compute;
+  SharedShader vertex;
+  SharedShader fragment;
+  SharedShader compute;
   std::map<std::string, std::string> defines;
   bool highPrecision = true;
   bool fullScreen = false;  // `vertex` came from fullScreenVertexShader
@@ -42,7 +42,7 @@ constexpr int kLoopProbeBinding = 15;
 struct PreparedStage {
   Stage stage;
   std::string text;
-  Shader source;
+  SharedShader source;
   std::vector<int> sourceLines;  // for each line of `text`, its index in source->map.lines, or negative
 };
 

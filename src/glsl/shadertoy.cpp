@@ -93,7 +93,7 @@ std::string mainFunction(ShadertoyPass pass) {
 
 }  // namespace
 
-Shader wrapShadertoy(const ShaderSource& code, ShadertoyPass pass, const std::array<ChannelType, 4>& channels) {
+SharedShader wrapShadertoy(const ShaderSource& code, ShadertoyPass pass, const std::array<ChannelType, 4>& channels) {
   const std::string_view entry = pass == ShadertoyPass::Cube ? "mainCubemap" : "mainImage";
   if (!code.mentions(entry)) throw badInput(code.where, "the shader has no {} function", entry);
 

@@ -34,7 +34,7 @@ constexpr Feed kPosition{"v_position", "vec3", "glshot_position"};
 constexpr Feed kNormal{"v_normal", "vec3", "glshot_normal"};
 constexpr Feed kColor{"v_color", "vec4", "glshot_vertexColor"};
 
-Shader stockShader(std::string_view name, int version, const std::string& settings, std::string_view body) {
+SharedShader stockShader(std::string_view name, int version, const std::string& settings, std::string_view body) {
   const std::string_view heading = version == 100 ? "#version 100\n" : "#version {} es\n";
   const std::string text = fmt::format(fmt::runtime(heading), version) + settings + std::string(body);
   const auto file = std::make_shared<const TextFile>(TextFile{fmt::format("<built-in {}>", name), text});
@@ -85,12 +85,12 @@ std::string outputsFor(const ShaderSource& fragment, const std::vector<const Fee
 
 }  // namespace
 
-Shader fullScreenVertexShader(const ShaderSource& fragment) {
+SharedShader fullScreenVertexShader(const ShaderSource& fragment) {
   return stockShader("vertex shader", fragment.declared.version, outputsFor(fragment, {&kTexcoord, &kTexcoord1}),
                      kFullScreen);
 }
 
-Shader geometryVertexShader(const ShaderSource& fragment, const GeometryInputs& inputs) {
+SharedShader geometryVertexShader(const ShaderSource& fragment, const GeometryInputs& inputs) {
   std::vector<const Feed*> feeds{&kPosition, &kColor};
   if (inputs.normal) feeds.push_back(&kNormal);
   if (inputs.texcoord) feeds.push_back(&kTexcoord);
@@ -101,7 +101,7 @@ Shader geometryVertexShader(const ShaderSource& fragment, const GeometryInputs& 
   return stockShader("vertex shader", fragment.declared.version, settings, kGeometry);
 }
 
-Shader builtInFragmentShader(const EffectFeatures& features, int version) {
+SharedShader builtInFragmentShader(const EffectFeatures& features, int version) {
   const std::string settings = defineIf(features.texture0, "HAS_TEXTURE0") +
                                defineIf(features.texture1, "HAS_TEXTURE1") + defineIf(features.lit, "IS_LIT") +
                                defineIf(features.combine == Combine::Decal, "DECAL") +

@@ -43,15 +43,15 @@ struct EffectFeatures {
 };
 
 // Vertex shaders in `fragment`'s version that feed its inputs. They read the u_...Matrix built-in uniforms.
-Shader fullScreenVertexShader(const ShaderSource& fragment);
-Shader geometryVertexShader(const ShaderSource& fragment, const GeometryInputs& inputs);
+SharedShader fullScreenVertexShader(const ShaderSource& fragment);
+SharedShader geometryVertexShader(const ShaderSource& fragment, const GeometryInputs& inputs);
 
-Shader builtInFragmentShader(const EffectFeatures& features, int version = 100);
+SharedShader builtInFragmentShader(const EffectFeatures& features, int version = 100);
 
 enum class ShadertoyPass { Image, Buffer, Cube };
 enum class ChannelType { Flat, Cube, Volume };
 
 // Adds the site's uniforms and a main that calls mainImage or mainCubemap. An Image pass writes alpha 1.
-Shader wrapShadertoy(const ShaderSource& code, ShadertoyPass pass, const std::array<ChannelType, 4>& channels);
+SharedShader wrapShadertoy(const ShaderSource& code, ShadertoyPass pass, const std::array<ChannelType, 4>& channels);
 
 }  // namespace glshot

@@ -29,9 +29,9 @@ std::vector<Path> recordingFiles(std::vector<Path>* filesRead, const Step& step)
   return files;
 }
 
-void addWinners(const Json& layer, std::initializer_list<std::string_view> keys, SceneSettings& settings) {
+void addForcedNames(const Json& layer, std::initializer_list<std::string_view> keys, SceneSettings& settings) {
   for (const std::string_view key : keys) {
-    if (const Json* names = layer.find(key)) settings.winners.push_back(names);
+    if (const Json* names = layer.find(key)) settings.forcedNames.push_back(names);
   }
 }
 
@@ -46,13 +46,13 @@ SceneSettings layUp(std::span<const Json* const> files, std::span<const Json* co
   for (const Json* variant : variants) {
     checkLevelKeys(*variant, {keys::kScene, keys::kPass, keys::kDraw}, mistakes);
     settings.all.lay(*variant, mistakes);
-    addWinners(*variant, {"uniforms", "textures"}, settings);
+    addForcedNames(*variant, {"uniforms", "textures"}, settings);
   }
   settings.own = settings.all;
   for (const Json* layer : overriding) {
     checkLevelKeys(*layer, {keys::kJob, keys::kScene, keys::kPass, keys::kDraw}, mistakes);
     settings.all.lay(*layer, mistakes);
-    addWinners(*layer, {"uniforms", "textures", "defines"}, settings);
+    addForcedNames(*layer, {"uniforms", "textures", "defines"}, settings);
   }
   return settings;
 }
@@ -69,7 +69,7 @@ struct Document::State {
   std::vector<std::string> suffixes;
 
   void findVariants();
-  void read(size_t index, Reading& reading) const;
+  void read(size_t index, SceneBuilder& builder) const;
 };
 
 void Document::State::findVariants() {
@@ -87,7 +87,7 @@ void Document::State::findVariants() {
   }
 }
 
-void Document::State::read(size_t index, Reading& reading) const {
+void Document::State::read(size_t index, SceneBuilder& builder) const {
   const auto pointersTo = [](const auto& objects) {
     std::vector<const Json*> pointers;
     pointers.reserve(objects.size());
@@ -95,15 +95,15 @@ void Document::State::read(size_t index, Reading& reading) const {
     return pointers;
   };
   if (exported.empty()) {
-    readScene(reading,
-              layUp(pointersTo(sources.scenes), variants.chosen(index), pointersTo(overriding), reading.mistakes));
+    readScene(builder,
+              layUp(pointersTo(sources.scenes), variants.chosen(index), pointersTo(overriding), builder.mistakes));
     return;
   }
   const size_t combinations = suffixes.size() / exported.size();
-  ShadertoyMedia media{{overrides.includeFolders.begin(), overrides.includeFolders.end()}, overriding, reading.files};
+  ShadertoyMedia media{{overrides.includeFolders.begin(), overrides.includeFolders.end()}, overriding, builder.files};
   const Json scene = importShadertoy(*exported[index / combinations], media);
-  readScene(reading, layUp(std::array{&scene}, variants.chosen(index % combinations), pointersTo(media.overriding),
-                           reading.mistakes));
+  readScene(builder, layUp(std::array{&scene}, variants.chosen(index % combinations), pointersTo(media.overriding),
+                           builder.mistakes));
 }
 
 Document::Document(const Input& input, const Overrides& overrides, std::vector<Path>* filesRead)
@@ -127,13 +127,13 @@ Scene Document::scene(size_t variant, std::vector<Path>* filesRead) const {
   Scene scene;
   const std::vector<Path> read = recordingFiles(filesRead, [&](std::vector<Path>& files) {
     ErrorList mistakes = state_->sources.mistakes;
-    Reading reading{.overrides = state_->overrides,
-                    .mistakes = mistakes,
-                    .files = files,
-                    .scene = {.where = state_->sources.where}};
-    attempt(mistakes, [&] { state_->read(variant, reading); });
+    SceneBuilder builder{.overrides = state_->overrides,
+                         .mistakes = mistakes,
+                         .files = files,
+                         .scene = {.where = state_->sources.where}};
+    attempt(mistakes, [&] { state_->read(variant, builder); });
     mistakes.throwIfAny();
-    scene = std::move(reading.scene);
+    scene = std::move(builder.scene);
   });
   std::set<std::string> listed;
   for (const std::vector<Path>* files : {&std::as_const(state_->files), &read}) {

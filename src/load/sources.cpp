@@ -56,7 +56,7 @@ std::string compactText(const Json& value) {
 
 Json sceneOfShader(const Json& path, const Overrides& overrides, std::vector<Path>& files) {
   const std::vector<Path> folders(overrides.includeFolders.begin(), overrides.includeFolders.end());
-  const Shader shader = loadShader(readPath(path), folders, path.where(), &files);
+  const SharedShader shader = loadShader(readPath(path), folders, path.where(), &files);
   Json fragment = path;
   fragment.imported = ImportedShader{shader};
   Json scene = shadertoyEntryOf(*shader) ? shadertoyCanvas(path) : path.make(Json::Kind::Object);

@@ -6,10 +6,10 @@
 namespace glshot {
 namespace {
 
-DriverInfo describe(const Lane& lane) {
-  const gl::Capabilities& driver = lane.context->driver;
+DriverInfo describe(const ContextThread& owner) {
+  const gl::Capabilities& driver = owner.context->driver;
   DriverInfo info{driver.renderer, driver.vendor, driver.versionText, driver.shadingLanguage,
-                  lane.helper->device().number};
+                  owner.helper->device().number};
   for (const Device& device : listDevices()) info.devices.push_back(device.description);
   info.limits = {{"surface size", driver.surfaceSize},
                  {"texture size", driver.textureSize},
@@ -57,7 +57,7 @@ Engine::Engine(const EngineOptions& options) : state_(new State{options}) {
 Engine::~Engine() = default;
 
 const DriverInfo& Engine::driver() {
-  if (!state_->driver) state_->withOneRetry([&](ShareGroup& group) { state_->driver = describe(group.laneFor(0)); });
+  if (!state_->driver) state_->withOneRetry([&](ShareGroup& group) { state_->driver = describe(group.threadFor(0)); });
   return *state_->driver;
 }
 

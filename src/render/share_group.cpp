@@ -10,7 +10,7 @@ constexpr size_t kMostContexts = 8;
 
 }  // namespace
 
-Lane::Lane(GlThread::Opener open, bool trace) : thread(std::move(open)) {
+ContextThread::ContextThread(GlThread::Opener open, bool trace) : thread(std::move(open)) {
   thread.post([this, trace](const EglHelper& opened) {
     gl::tracing = trace;
     context.emplace(opened.isSoftware());
@@ -18,30 +18,30 @@ Lane::Lane(GlThread::Opener open, bool trace) : thread(std::move(open)) {
   });
 }
 
-Lane::~Lane() {
+ContextThread::~ContextThread() {
   thread.cleanUp([this] { context.reset(); });
 }
 
 ShareGroup::ShareGroup(const EngineOptions& options)
     : trace_(options.trace), textures_(std::make_shared<TextureCache>(kTextureCacheBytes)) {
-  lanes_.emplace_back([device = options.device] { return EglHelper::open(device); }, trace_);
+  threads_.emplace_back([device = options.device] { return EglHelper::open(device); }, trace_);
 }
 
 ShareGroup::~ShareGroup() {
-  while (lanes_.size() > 1) lanes_.pop_back();
-  lanes_.front().thread.cleanUp([textures = std::move(textures_)]() mutable { textures.reset(); });
+  while (threads_.size() > 1) threads_.pop_back();
+  threads_.front().thread.cleanUp([textures = std::move(textures_)]() mutable { textures.reset(); });
 }
 
-Lane& ShareGroup::laneFor(size_t sizeIndex) {
+ContextThread& ShareGroup::threadFor(size_t sizeIndex) {
   const size_t index = sizeIndex % kMostContexts;
-  while (lanes_.size() <= index)
-    lanes_.emplace_back([first = laneFor(0).helper] { return first->openShared(); }, trace_);
-  Lane& lane = lanes_[index];
-  if (!lane.started) lane.thread.finish();
+  while (threads_.size() <= index)
+    threads_.emplace_back([first = threadFor(0).helper] { return first->openShared(); }, trace_);
+  ContextThread& owner = threads_[index];
+  if (!owner.started) owner.thread.finish();
   // The helper may have opened and the context have failed, which finish reports only once.
-  if (!lane.context) throw ContextLost();
-  lane.started = true;
-  return lane;
+  if (!owner.context) throw ContextLost();
+  owner.started = true;
+  return owner;
 }
 
 void ShareGroup::run(const Scene& scene, std::span<const SurfaceJob> jobs) {
@@ -52,7 +52,7 @@ void ShareGroup::run(const Scene& scene, std::span<const SurfaceJob> jobs) {
   } catch (...) {
     failure = std::current_exception();
   }
-  GlThread& first = lanes_.front().thread;
+  GlThread& first = threads_.front().thread;
   first.cleanUp([shared = std::move(shared), textures = textures_.get(), keep = !failure]() mutable {
     if (keep) shared->keepTexturesIn(*textures);
     shared.reset();
@@ -62,13 +62,13 @@ void ShareGroup::run(const Scene& scene, std::span<const SurfaceJob> jobs) {
 }
 
 void ShareGroup::run(const SurfaceJob& job, SharedObjects& shared) {
-  Lane& lane = laneFor(job.sizeIndex);
-  lane.thread.setRenderer(std::make_unique<SceneRenderer>(job, lane.context, shared), job.scene.sizes[job.sizeIndex]);
+  ContextThread& owner = threadFor(job.sizeIndex);
+  owner.thread.setRenderer(std::make_unique<SceneRenderer>(job, owner.context, shared), job.scene.sizes[job.sizeIndex]);
   // Another context sees an upload only once it is complete.
-  if (job.scene.sizes.size() > 1) lane.thread.post([](const EglHelper&) { GL(glFinish); });
-  if (job.frames.size() == 1) lane.thread.requestFrame();
-  if (job.frames.size() > 1) lane.thread.drawContinuously();
-  lane.thread.finish();
+  if (job.scene.sizes.size() > 1) owner.thread.post([](const EglHelper&) { GL(glFinish); });
+  if (job.frames.size() == 1) owner.thread.requestFrame();
+  if (job.frames.size() > 1) owner.thread.drawContinuously();
+  owner.thread.finish();
 }
 
 }  // namespace glshot

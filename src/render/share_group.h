@@ -7,11 +7,11 @@
 namespace glshot {
 
 // A GL thread and what its context keeps.
-struct Lane {
-  Lane(GlThread::Opener open, bool trace);
-  Lane(const Lane&) = delete;
-  Lane& operator=(const Lane&) = delete;
-  ~Lane();
+struct ContextThread {
+  ContextThread(GlThread::Opener open, bool trace);
+  ContextThread(const ContextThread&) = delete;
+  ContextThread& operator=(const ContextThread&) = delete;
+  ~ContextThread();
 
   bool started = false;
   const EglHelper* helper = nullptr;
@@ -29,7 +29,7 @@ class ShareGroup {
   ~ShareGroup();
 
   // Waits for the context, and throws if it could not start.
-  Lane& laneFor(size_t sizeIndex);
+  ContextThread& threadFor(size_t sizeIndex);
 
   // One after another. A job with no frames is prepared and not drawn.
   void run(const Scene& scene, std::span<const SurfaceJob> jobs);
@@ -39,7 +39,7 @@ class ShareGroup {
 
   bool trace_;
   std::shared_ptr<TextureCache> textures_;
-  std::deque<Lane> lanes_;
+  std::deque<ContextThread> threads_;
 };
 
 }  // namespace glshot

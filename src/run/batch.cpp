@@ -15,7 +15,7 @@ namespace glshot {
 namespace {
 
 // How far reading runs ahead: of the workers, and of the answers, which a slow job holds back.
-constexpr size_t kOrdersPerWorker = 4;
+constexpr size_t kTasksPerWorker = 4;
 constexpr size_t kMostUnanswered = 1024;
 
 bool overlap(const std::vector<uint64_t>& sorted, const std::vector<uint64_t>& others) {
@@ -82,7 +82,7 @@ class Batch {
 
   // Returns whether it stopped for want of a line.
   bool acceptLines() {
-    const size_t ahead = kOrdersPerWorker * pool_.mostWorkers();
+    const size_t ahead = kTasksPerWorker * pool_.mostWorkers();
     while (entries_.size() < kMostUnanswered && entries_.size() - started_ < ahead && pool_.unfinished() < ahead) {
       std::optional<Input> line = lines_.next();
       if (!line) return true;
@@ -112,7 +112,7 @@ class Batch {
     pool_.plan(entry.planned.job, [&entry](TaskEnd end) {
       entry.planned.plan = std::move(end.plan);
       for (Collision& collision : findCollisions({&entry.planned, 1}, true)) {
-        entry.planned.plan.takes.clear();
+        entry.planned.plan.variants.clear();
         entry.planned.plan.failures.push_back(std::move(collision.failure));
       }
       entry.writes = outputIdentities(entry.planned);

@@ -8,20 +8,20 @@
 namespace glshot {
 
 Drawing::Drawing(const PlannedJob& planned, bool isAlone, Pool& pool, Reporting& reporting) : planned_(planned) {
-  for (const Take& take : planned.plan.takes) {
-    for (Take& piece : splitTake(take, planned.job.destination, pool.mostWorkers(), isAlone)) {
-      order(std::move(piece), pool, reporting);
+  for (const VariantPlan& variant : planned.plan.variants) {
+    for (VariantPlan& piece : splitVariant(variant, planned.job.destination, pool.mostWorkers(), isAlone)) {
+      task(std::move(piece), pool, reporting);
     }
   }
 }
 
-void Drawing::order(Take piece, Pool& pool, Reporting& reporting) {
-  const Place place{piece.variant, piecesLeft_++, 0};
+void Drawing::task(VariantPlan piece, Pool& pool, Reporting& reporting) {
+  const Place place{piece.index, piecesLeft_++, 0};
   const std::string variantName = piece.suffix.empty() ? "" : planned_.job.name + piece.suffix;
   const auto framesLeft = std::make_shared<int64_t>(countFrames(piece));
   reporting.expect(*framesLeft);
-  const auto pictureDone = [this, framesLeft, &reporting](const Take& take, PictureResult picture) {
-    add(take, std::move(picture));
+  const auto pictureDone = [this, framesLeft, &reporting](const VariantPlan& variant, PictureResult picture) {
+    add(variant, std::move(picture));
     --*framesLeft;
     reporting.advance(1);
   };
@@ -34,17 +34,17 @@ void Drawing::order(Take piece, Pool& pool, Reporting& reporting) {
   pool.draw({&planned_.job, std::move(piece), pictureDone, ended});
 }
 
-void Drawing::add(const Take& take, PictureResult picture) {
-  const Place place{take.variant, picture.sizeIndex, picture.frame};
+void Drawing::add(const VariantPlan& variant, PictureResult picture) {
+  const Place place{variant.index, picture.sizeIndex, picture.frame};
   if (picture.verdict) verdicts_[place] = std::move(*picture.verdict);
-  if (!picture.warning.empty()) warnings_.try_emplace({take.variant, 0, 0}, std::move(picture.warning));
+  if (!picture.warning.empty()) warnings_.try_emplace({variant.index, 0, 0}, std::move(picture.warning));
   kept_ += picture.wasKept ? 1 : 0;
   if (!picture.isOutput) return;
   auto earlier = outputs_.extract(place);
   OutputRun run =
-      earlier ? std::move(earlier.mapped()) : OutputRun{take.series[picture.sizeIndex].path, {picture.frame}};
+      earlier ? std::move(earlier.mapped()) : OutputRun{variant.sizes[picture.sizeIndex].path, {picture.frame}};
   ++run.frames.count;
-  outputs_[{take.variant, picture.sizeIndex, picture.frame + 1}] = std::move(run);
+  outputs_[{variant.index, picture.sizeIndex, picture.frame + 1}] = std::move(run);
 }
 
 JobResult Drawing::takeResult() {

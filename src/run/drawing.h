@@ -11,7 +11,7 @@ namespace glshot {
 // One job from the end of its planning to its result, however many workers draw it and in whatever order.
 class Drawing {
  public:
-  // Orders every take from `pool`. `planned` must stay in place. `isAlone`: the run has no other take.
+  // Orders every variant from `pool`. `planned` must stay in place. `isAlone`: the run has no other variant.
   Drawing(const PlannedJob& planned, bool isAlone, Pool& pool, Reporting& reporting);
   Drawing(const Drawing&) = delete;
   Drawing& operator=(const Drawing&) = delete;
@@ -22,8 +22,8 @@ class Drawing {
  private:
   using Place = std::tuple<size_t, size_t, int>;  // variant, size and frame
 
-  void order(Take piece, Pool& pool, Reporting& reporting);
-  void add(const Take& take, PictureResult picture);
+  void task(VariantPlan piece, Pool& pool, Reporting& reporting);
+  void add(const VariantPlan& variant, PictureResult picture);
 
   const PlannedJob& planned_;
   size_t piecesLeft_ = 0;

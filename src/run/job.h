@@ -34,7 +34,7 @@ struct FrameRange {
 };
 
 // The pictures of one variant at one size.
-struct Series {
+struct SizePlan {
   Size size;
   Numbered name;  // NAME_dark_64x64_0003
   Numbered path;  // of the output, or of the golden
@@ -42,10 +42,10 @@ struct Series {
 };
 
 // One variant of a job.
-struct Take {
-  size_t variant = 0;
+struct VariantPlan {
+  size_t index = 0;
   std::string suffix;                            // "_dark"
-  std::vector<Series> series;                    // one for each of Scene::sizes
+  std::vector<SizePlan> sizes;                   // one for each of Scene::sizes
   std::optional<std::vector<int>> goldenFrames;  // as in Scene
   bool framesAreIndependent = false;
   bool hasExpectations = false;
@@ -61,7 +61,7 @@ void addFailure(std::vector<Failure>& failures, Failure failure, std::string_vie
 
 // What a job would do, known before anything is drawn.
 struct Plan {
-  std::vector<Take> takes;  // of the variants that loaded
+  std::vector<VariantPlan> variants;  // those that loaded
   std::vector<Failure> failures;
   std::vector<uint64_t> reads;     // the identityOf each file that is read or looked for
   std::vector<std::string> files;  // their paths, with --watch only
@@ -76,7 +76,7 @@ struct PlannedJob {
 struct PictureResult {
   size_t sizeIndex = 0;
   int frame = 0;
-  bool isOutput = false;  // the file at its Series::path is complete, and belongs in the job's outputs
+  bool isOutput = false;  // the file at its SizePlan::path is complete, and belongs in the job's outputs
   bool wasKept = false;   // by --resume
   std::string warning;    // finished text
   std::optional<Verdict> verdict;

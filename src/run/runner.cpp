@@ -36,11 +36,11 @@ Workload workloadOf(const std::vector<PlannedJob>& jobs) {
   constexpr double kSmallJobPixels = 512 * 1024;
   double pixels = 0;
   for (const PlannedJob& planned : jobs) {
-    for (const Take& take : planned.plan.takes) {
+    for (const VariantPlan& variant : planned.plan.variants) {
       // Earlier frames may have to be replayed.
-      for (const Series& series : take.series) {
-        pixels += static_cast<double>(series.size.area()) *
-                  (take.framesAreIndependent ? series.frames.count : series.frames.end());
+      for (const SizePlan& sizePlan : variant.sizes) {
+        pixels += static_cast<double>(sizePlan.size.area()) *
+                  (variant.framesAreIndependent ? sizePlan.frames.count : sizePlan.frames.end());
       }
     }
   }
@@ -69,19 +69,19 @@ void callOff(const std::vector<PlannedJob>& jobs, const std::vector<Collision>& 
 void removeLeftovers(const std::vector<PlannedJob>& jobs) {
   Leftovers leftovers;
   for (const PlannedJob& planned : jobs) {
-    for (const Take& take : planned.plan.takes) leftovers.add(take);
+    for (const VariantPlan& variant : planned.plan.variants) leftovers.add(variant);
   }
   leftovers.remove();
 }
 
 void drawAll(const std::vector<PlannedJob>& jobs, Pool& pool, Reporting& reporting) {
-  size_t takes = 0;
-  for (const PlannedJob& planned : jobs) takes += planned.plan.takes.size();
+  size_t variants = 0;
+  for (const PlannedJob& planned : jobs) variants += planned.plan.variants.size();
   std::deque<Drawing> drawings;
   for (const PlannedJob& planned : jobs) {
     // Every shard reports an input that does not load: had it loaded elsewhere, the shares would not meet.
-    if (planned.plan.takes.empty() && planned.plan.failures.empty()) continue;
-    drawings.emplace_back(planned, takes == 1, pool, reporting);
+    if (planned.plan.variants.empty() && planned.plan.failures.empty()) continue;
+    drawings.emplace_back(planned, variants == 1, pool, reporting);
   }
   reporting.advance(0);
   for (; !drawings.empty(); drawings.pop_front()) {

@@ -13,7 +13,7 @@ namespace glshot {
 struct Run {
   RunOptions options;
   SinkFactory makeSink;  // empty: check each scene and draw nothing
-  bool writes = true;    // whether the sink may write to Series::path, which then must not be a file that is read
+  bool writes = true;    // whether the sink may write to SizePlan::path, which then must not be a file that is read
   std::function<Reporters()> makeReporters;       // called again each time that --watch draws
   std::function<std::string(const Job&)> nameOf;  // optional: gives a job another NAME
 };

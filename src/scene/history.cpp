@@ -77,7 +77,7 @@ void markWritten(const Pass& pass, History& history) {
 }
 
 void follow(const Pass& pass, bool clearsAny, History& history) {
-  const bool clears = clearsAny && pass.spared.empty();
+  const bool clears = clearsAny && pass.leftUncleared.empty();
   bool inherits = std::ranges::any_of(pass.draws, [&](const Draw& draw) { return readsHistory(draw, history); });
   const bool replacesColor = clears || overwritesColor(pass);
   const bool testsDepth = std::ranges::any_of(pass.draws, usesDepth);

@@ -204,7 +204,7 @@ struct Pass {
   std::optional<Color> clear;
   bool clearsEachRepeat = false;  // a default clear belongs to the frame's first pass alone
   // Output locations and faces that a default clear leaves alone, since an earlier pass of the frame drew on them.
-  std::vector<std::pair<size_t, int>> spared;
+  std::vector<std::pair<size_t, int>> leftUncleared;
   int repeat = 1;
   std::optional<std::array<int, 3>> dispatch;
   std::vector<Draw> draws;

@@ -65,12 +65,13 @@ bool hasGolden(const std::optional<std::vector<int>>& goldenFrames, int frame) {
   return !goldenFrames || std::ranges::find(*goldenFrames, frame) != goldenFrames->end();
 }
 
-void forEachGolden(std::span<const PlannedJob> jobs, const std::function<void(const Job&, const Series&, int)>& visit) {
+void forEachGolden(std::span<const PlannedJob> jobs,
+                   const std::function<void(const Job&, const SizePlan&, int)>& visit) {
   for (const PlannedJob& planned : jobs) {
-    for (const Take& take : planned.plan.takes) {
-      for (const Series& series : take.series) {
-        for (int frame = series.frames.first; frame < series.frames.end(); ++frame) {
-          if (hasGolden(take.goldenFrames, frame)) visit(planned.job, series, frame);
+    for (const VariantPlan& variant : planned.plan.variants) {
+      for (const SizePlan& sizePlan : variant.sizes) {
+        for (int frame = sizePlan.frames.first; frame < sizePlan.frames.end(); ++frame) {
+          if (hasGolden(variant.goldenFrames, frame)) visit(planned.job, sizePlan, frame);
         }
       }
     }

@@ -38,7 +38,8 @@ std::optional<Path> otherOwner(const GoldenOrigin& origin, const Path& scene);
 bool hasGolden(const std::optional<std::vector<int>>& goldenFrames, int frame);
 
 // Every frame that has a golden, in any shard.
-void forEachGolden(std::span<const PlannedJob> jobs, const std::function<void(const Job&, const Series&, int)>& visit);
+void forEachGolden(std::span<const PlannedJob> jobs,
+                   const std::function<void(const Job&, const SizePlan&, int)>& visit);
 
 // The job's NAME, unless it is a lone file that has no golden by that name but has one from a run over a folder above
 // it. Then it is the NAME from that run.

@@ -22,8 +22,8 @@ struct Unclaimed {
 // The PNG files below the folder that no scene has as a golden or reads, in sorted order.
 std::vector<Path> filesLeftOver(const Path& folder, std::span<const PlannedJob> jobs) {
   std::unordered_set<uint64_t> used;
-  forEachGolden(jobs,
-                [&](const Job&, const Series& series, int frame) { used.insert(identityOf(series.path.at(frame))); });
+  forEachGolden(
+      jobs, [&](const Job&, const SizePlan& sizePlan, int frame) { used.insert(identityOf(sizePlan.path.at(frame))); });
   for (const PlannedJob& planned : jobs) used.insert(planned.plan.reads.begin(), planned.plan.reads.end());
 
   std::vector<Path> files;
@@ -43,8 +43,8 @@ class Moves {
  public:
   // A claimed golden that records a scene that is gone shows where that scene's folder went.
   explicit Moves(std::span<const PlannedJob> jobs) {
-    forEachGolden(jobs, [&](const Job& job, const Series& series, int frame) {
-      const auto origin = readOrigin(series.path.at(frame));
+    forEachGolden(jobs, [&](const Job& job, const SizePlan& sizePlan, int frame) {
+      const auto origin = readOrigin(sizePlan.path.at(frame));
       if (!origin || !isGone(origin->scene)) return;
       Path from = origin->scene;
       for (Path to = canonicalScene(job.input.path); from.has_filename() && from.filename() == to.filename();) {
@@ -73,8 +73,8 @@ bool isOutgrown(const Path& golden, const GoldenOrigin& origin, const PlannedJob
   const auto isNamed = [&](bool isSequence) {
     return golden == owner.job.destination.pathOf(owner.job.name, origin.variant, isSequence).at(origin.frame);
   };
-  const auto& takes = owner.plan.takes;
-  const bool variantRemains = std::ranges::find(takes, origin.variant, &Take::suffix) != takes.end();
+  const auto& variants = owner.plan.variants;
+  const bool variantRemains = std::ranges::find(variants, origin.variant, &VariantPlan::suffix) != variants.end();
   return (isNamed(false) || isNamed(true)) && !(variantRemains && origin.framesFromOptions);
 }
 

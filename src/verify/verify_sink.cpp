@@ -35,24 +35,24 @@ class VerifySink : public Sink {
     // A scene with nothing to look at is not drawn, but a mistake in it is still an error.
     if (!request.probe && firstPath_.empty() && options_.only.empty()) context_.engine.check(context_.scene);
     for (size_t size = 0; size < request.frames.size(); ++size) {
-      const Series& series = context_.take.series[size];
-      std::erase_if(request.frames[size], [&](int frame) { return !wantsGolden(series, frame) && !expects(frame); });
+      const SizePlan& sizePlan = context_.variant.sizes[size];
+      std::erase_if(request.frames[size], [&](int frame) { return !wantsGolden(sizePlan, frame) && !expects(frame); });
     }
     return {};
   }
 
   void process(Delivery& delivery) override {
     const Frame& frame = delivery.frame;
-    const Series& series = context_.take.series[frame.sizeIndex];
+    const SizePlan& sizePlan = context_.variant.sizes[frame.sizeIndex];
     Verdict& verdict = delivery.result.verdict.emplace();
-    verdict.name = series.name.at(frame.number);
+    verdict.name = sizePlan.name.at(frame.number);
     for (const std::string& failure : failedExpectations(context_.scene, frame)) {
       addFinding(verdict, Outcome::Mismatch, failure);
       verdict.failedExpectation = true;
     }
     std::optional<Image> golden;
-    if (wantsGolden(series, frame.number)) {
-      verdict.golden = series.path.at(frame.number);
+    if (wantsGolden(sizePlan, frame.number)) {
+      verdict.golden = sizePlan.path.at(frame.number);
       golden = checkGolden(verdict, frame.image, delivery.threads);
     }
     if (verdict.outcome == Outcome::Ok) return;
@@ -67,17 +67,17 @@ class VerifySink : public Sink {
  private:
   [[nodiscard]] bool expects(int frame) const { return std::ranges::binary_search(expectationFrames_, frame); }
 
-  [[nodiscard]] bool wantsGolden(const Series& series, int frame) const {
+  [[nodiscard]] bool wantsGolden(const SizePlan& sizePlan, int frame) const {
     return hasGolden(context_.scene.goldenFrames, frame) &&
-           (options_.only.empty() || options_.only.contains(series.name.at(frame)));
+           (options_.only.empty() || options_.only.contains(sizePlan.name.at(frame)));
   }
 
   // The first is decoded while its frame is drawn, and the others while later frames are.
   void startFirstGolden() {
-    for (const Series& series : context_.take.series) {
-      for (int frame = series.frames.first; frame < series.frames.end(); ++frame) {
-        if (!wantsGolden(series, frame)) continue;
-        firstPath_ = series.path.at(frame);
+    for (const SizePlan& sizePlan : context_.variant.sizes) {
+      for (int frame = sizePlan.frames.first; frame < sizePlan.frames.end(); ++frame) {
+        if (!wantsGolden(sizePlan, frame)) continue;
+        firstPath_ = sizePlan.path.at(frame);
         firstGolden_ = std::async(std::launch::async, readGolden, firstPath_);
         return;
       }
@@ -141,7 +141,7 @@ class VerifySink : public Sink {
     const Overrides& overrides = options_.run.overrides;
     const GoldenOrigin origin{.renderer = renderer_,
                               .scene = canonicalScene(context_.job.input.path),
-                              .variant = context_.take.suffix,
+                              .variant = context_.variant.suffix,
                               .size = delivery.frame.image.size,
                               .frame = delivery.frame.number,
                               .framesFromOptions = overrides.frames || overrides.firstFrame};

@@ -11,7 +11,7 @@ namespace glshot::fuzz {
 namespace {
 
 // The stage that the shader seems to be, with stock shaders for the rest.
-ProgramSource programAround(const Shader& shader) {
+ProgramSource programAround(const SharedShader& shader) {
   if (shader->mentions("local_size_x")) return {.compute = shader};
   if (shader->mentions("gl_Position")) {
     return {.vertex = shader, .fragment = builtInFragmentShader({}, shader->declared.version)};
@@ -20,7 +20,7 @@ ProgramSource programAround(const Shader& shader) {
     return {.vertex = geometryVertexShader(*shader, {.normal = true}), .fragment = shader};
   }
   const ShadertoyPass pass = shader->mentions("mainCubemap") ? ShadertoyPass::Cube : ShadertoyPass::Image;
-  const Shader fragment = shader->declared.hasMain ? shader : wrapShadertoy(*shader, pass, {});
+  const SharedShader fragment = shader->declared.hasMain ? shader : wrapShadertoy(*shader, pass, {});
   return {.vertex = fullScreenVertexShader(*fragment), .fragment = fragment, .fullScreen = true};
 }
 

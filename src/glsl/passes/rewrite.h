@@ -21,7 +21,7 @@ constexpr std::string_view kMissingExtensionMarker = "glshot_lacks_";
 constexpr std::string_view kDerivatives = "dFdx dFdy fwidth";
 
 struct Rewrite {
-  Rewrite(Stage shaderStage, const Shader& shader, const std::string& defineLines)
+  Rewrite(Stage shaderStage, const SharedShader& shader, const std::string& defineLines)
       : stage(shaderStage),
         source(shader),
         writtenVersion(shader->declared.version),
@@ -34,7 +34,7 @@ struct Rewrite {
   [[nodiscard]] bool isRaisedFrom100() const { return writtenVersion == 100 && version > 100; }
 
   const Stage stage;
-  const Shader source;
+  const SharedShader source;
   const int writtenVersion;
   int version;                                 // what the driver is told
   const std::shared_ptr<const Syntax> syntax;  // of the defines and the user's code

@@ -32,21 +32,21 @@ int ShaderSource::timesMentioned(std::string_view identifier) const {
   return times;
 }
 
-Shader loadShader(const Path& path, std::span<const Path> includeFolders, const Location& namedAt,
-                  std::vector<Path>* filesRead) {
+SharedShader loadShader(const Path& path, std::span<const Path> includeFolders, const Location& namedAt,
+                        std::vector<Path>* filesRead) {
   const auto file = readText(path, limits::kShaderBytes, namedAt);
   return glsl::withInterface(
       glsl::expandIncludes({{file->text, {file, 0}}}, path, path.parent_path(), includeFolders, filesRead));
 }
 
-Shader assembleShader(std::span<const SourcePiece> pieces, const Path& folder, std::span<const Path> includeFolders,
-                      std::vector<Path>* filesRead) {
+SharedShader assembleShader(std::span<const SourcePiece> pieces, const Path& folder,
+                            std::span<const Path> includeFolders, std::vector<Path>* filesRead) {
   return glsl::withInterface(
       glsl::expandIncludes({pieces.begin(), pieces.end()}, std::nullopt, folder, includeFolders, filesRead));
 }
 
-Shader withGuardsDefined(const ShaderSource& shader, std::span<const std::string> macros,
-                         std::span<const Path> includeFolders) {
+SharedShader withGuardsDefined(const ShaderSource& shader, std::span<const std::string> macros,
+                               std::span<const Path> includeFolders) {
   return glsl::withInterface(glsl::expandIncludes(*shader.map.inclusions.front().pieces, shader.path, shader.folder,
                                                   includeFolders, nullptr, macros));
 }

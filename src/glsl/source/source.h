@@ -71,18 +71,18 @@ struct ShaderSource {
   [[nodiscard]] int timesMentioned(std::string_view identifier) const;
 };
 
-using Shader = std::shared_ptr<const ShaderSource>;
+using SharedShader = std::shared_ptr<const ShaderSource>;
 
 // `filesRead` gains every include that is opened or looked for, even when this throws: --watch needs them.
-Shader loadShader(const Path& path, std::span<const Path> includeFolders, const Location& namedAt = {},
-                  std::vector<Path>* filesRead = nullptr);
+SharedShader loadShader(const Path& path, std::span<const Path> includeFolders, const Location& namedAt = {},
+                        std::vector<Path>* filesRead = nullptr);
 
 // From a scene's source lines, or a Shadertoy export's Common and pass. Includes start from `folder`.
-Shader assembleShader(std::span<const SourcePiece> pieces, const Path& folder, std::span<const Path> includeFolders,
-                      std::vector<Path>* filesRead = nullptr);
+SharedShader assembleShader(std::span<const SourcePiece> pieces, const Path& folder,
+                            std::span<const Path> includeFolders, std::vector<Path>* filesRead = nullptr);
 
 // Reads the includes again, for a shader that will be given defines which may switch off its include guards.
-Shader withGuardsDefined(const ShaderSource& shader, std::span<const std::string> macros,
-                         std::span<const Path> includeFolders);
+SharedShader withGuardsDefined(const ShaderSource& shader, std::span<const std::string> macros,
+                               std::span<const Path> includeFolders);
 
 }  // namespace glshot

@@ -22,7 +22,7 @@ std::optional<size_t> lengthOf(const glsl::Declarator& declarator) {
 }  // namespace
 
 DeclaredUniform findDeclaredUniform(const ProgramSource& program, std::string_view name) {
-  for (const Shader& shader : {program.vertex, program.fragment, program.compute}) {
+  for (const SharedShader& shader : {program.vertex, program.fragment, program.compute}) {
     if (!shader) continue;
     for (const glsl::Declaration& declaration : shader->syntax->globals) {
       if (!declaration.mayBe(shader->syntax->code, "uniform")) continue;

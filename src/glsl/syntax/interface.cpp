@@ -89,7 +89,7 @@ void findEntries(const Code& code, const std::vector<Declaration>& globals, Shad
 
 }  // namespace
 
-Shader withInterface(ShaderSource source) {
+SharedShader withInterface(ShaderSource source) {
   source.syntax = std::make_shared<const Syntax>(source.text);
   const auto& [text, code, globals] = *source.syntax;
   ShaderInterface& declared = source.declared = {source.declared.version};

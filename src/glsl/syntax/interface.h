@@ -5,6 +5,6 @@
 namespace glshot::glsl {
 
 // Fills in what the text declares, and freezes the shader.
-Shader withInterface(ShaderSource source);
+SharedShader withInterface(ShaderSource source);
 
 }  // namespace glshot::glsl

@@ -74,7 +74,7 @@ Json importPass(const Passes& passes, size_t index, ChannelImporter& channels, s
   std::vector<SourcePiece> pieces;
   if (passes.common != nullptr) pieces.push_back(codeOf(*passes.common, "Common"));
   pieces.push_back(codeOf(source, kShadertoyPasses.at(index)));
-  const Shader code = assembleShader(pieces, source.origin->folder, includeFolders);
+  const SharedShader code = assembleShader(pieces, source.origin->folder, includeFolders);
 
   Json fragment = source.make(Json::Kind::List);
   fragment.imported = ImportedShader{code, true};

@@ -62,15 +62,15 @@ std::vector<Rect> readIgnored(const Json& list, double scale) {
   return rects;
 }
 
-Tolerance readTolerance(const Json& object, Reading& reading) {
+Tolerance readTolerance(const Json& object, SceneBuilder& builder) {
   if (!object.isObject()) throw wrongValue(object, R"(an object, such as {"levels": 2})");
   Tolerance tolerance;
-  Fields fields(object, keys::kTolerance, reading.mistakes);
+  Fields fields(object, keys::kTolerance, builder.mistakes);
   fields.read("levels", tolerance.levels, readNumber, 0, 255);
   fields.read("pixels", tolerance.pixels, readPixelAllowance);
   fields.read("ignoreEdges", tolerance.ignoreEdges, readBool);
   fields.read("flip", tolerance.flip, readNumber, 0, 1);
-  fields.read("ignore", tolerance.ignore, readIgnored, reading.pixelScale);
+  fields.read("ignore", tolerance.ignore, readIgnored, builder.pixelScale);
   return tolerance;
 }
 
@@ -92,16 +92,16 @@ std::vector<double> readValues(const Json& list) {
   return values;
 }
 
-void readBufferCheck(const Reading& reading, const Json& object, Fields& fields, Expectation& check) {
+void readBufferCheck(const SceneBuilder& builder, const Json& object, Fields& fields, Expectation& check) {
   fields.forbid({"pixel", "rect", "color", "target"}, "does not go with \"buffer\"");
   check.subject = Subject::Buffer;
-  check.index = reading.buffer(object.require("buffer"));
-  check.type = reading.bufferTypes[check.index];
+  check.index = builder.buffer(object.require("buffer"));
+  check.type = builder.bufferTypes[check.index];
   fields.read("type", check.type, readWord, words::kScalarTypes);
   fields.read("offset", check.offset, readInt, 0, INT_MAX);
   check.values = readValues(fields.require("values"));
   fields.finish();
-  const Buffer& buffer = reading.scene.buffers[check.index];
+  const Buffer& buffer = builder.scene.buffers[check.index];
   if (const size_t end = check.offset + check.values.size() * bytesOf(check.type); end > buffer.bytes) {
     throw badInput(check.where, "these values end at byte {}, but the buffer \"{}\" has {}", end, buffer.name,
                    buffer.bytes);
@@ -140,34 +140,34 @@ std::vector<double> readTargetValues(const Json& given, const Target& target) {
                  target.format.name(), counted(channels, "channel"));
 }
 
-void readPixelCheck(const Reading& reading, const Json& object, Size canvas, Fields& fields, Expectation& check) {
+void readPixelCheck(const SceneBuilder& builder, const Json& object, Size canvas, Fields& fields, Expectation& check) {
   fields.forbid({"type", "offset"}, "goes with \"buffer\"");
   const Json& place = fields.oneOf({"pixel", "rect"});
   const Json* name = object.find("target");
   if (name == nullptr) {
     fields.forbid({"values"}, R"(goes with "target" or "buffer"; the output is checked by "color")");
-    fields.step([&] { check.rect = readPlace(place, canvas, reading.pixelScale); });
+    fields.step([&] { check.rect = readPlace(place, canvas, builder.pixelScale); });
     const Color color = readColor(fields.require("color"));
     check.values.assign(color.begin(), color.end());
     return;
   }
   check.subject = Subject::Target;
-  check.index = reading.target(*name);
-  const Target& target = reading.scene.targets[check.index];
+  check.index = builder.target(*name);
+  const Target& target = builder.scene.targets[check.index];
   if (target.cube) throw badInput(name->where(), "a cube target cannot be checked; draw it onto a flat one");
-  fields.step([&] { check.rect = readPlace(place, target.sizeFor(canvas), target.size ? 1 : reading.pixelScale); });
+  fields.step([&] { check.rect = readPlace(place, target.sizeFor(canvas), target.size ? 1 : builder.pixelScale); });
   check.values = readTargetValues(fields.oneOf({"values", "color"}), target);
 }
 
-Expectation readExpectation(const Json& object, Reading& reading, const Extent& extent) {
+Expectation readExpectation(const Json& object, SceneBuilder& builder, const Extent& extent) {
   Expectation check{.where = object.where()};
-  Fields fields(object, keys::kExpectation, reading.mistakes);
+  Fields fields(object, keys::kExpectation, builder.mistakes);
   fields.read("frame", check.frame, readFrame, extent);
   fields.read("tolerance", check.tolerance, readNumber, 0, kLargestFloat);
   if (object.find("buffer") != nullptr) {
-    readBufferCheck(reading, object, fields, check);
+    readBufferCheck(builder, object, fields, check);
   } else {
-    readPixelCheck(reading, object, extent.canvas, fields, check);
+    readPixelCheck(builder, object, extent.canvas, fields, check);
   }
   return check;
 }
@@ -185,20 +185,20 @@ std::optional<std::vector<int>> readGoldenFrames(const Json& value, const Extent
 
 }  // namespace
 
-void readChecks(Reading& reading, const SceneSettings& settings, Size canvas) {
-  Scene& scene = reading.scene;
+void readChecks(SceneBuilder& builder, const SceneSettings& settings, Size canvas) {
+  Scene& scene = builder.scene;
   Extent extent{.canvas = canvas, .run = scene.timeline};
-  if (!attempt(reading.mistakes, [&] {
+  if (!attempt(builder.mistakes, [&] {
         if (const Json* frames = settings.own.find("frames")) extent.ownFrames = readInt(*frames, 1, limits::kFrames);
       })) {
     extent.ownFrames = limits::kFrames;
   }
-  reading.read(settings.all.find("tolerance"), scene.tolerance, readTolerance, std::ref(reading));
-  applyOptions(scene.tolerance, reading.overrides.tolerance);
-  reading.read(settings.all.find("golden"), scene.goldenFrames, readGoldenFrames, extent);
+  builder.read(settings.all.find("tolerance"), scene.tolerance, readTolerance, std::ref(builder));
+  applyOptions(scene.tolerance, builder.overrides.tolerance);
+  builder.read(settings.all.find("golden"), scene.goldenFrames, readGoldenFrames, extent);
   if (const Json* list = settings.all.find("expect")) {
     for (const Json& object : list->items()) {
-      attempt(reading.mistakes, [&] { scene.expectations.push_back(readExpectation(object, reading, extent)); });
+      attempt(builder.mistakes, [&] { scene.expectations.push_back(readExpectation(object, builder, extent)); });
     }
   }
 }

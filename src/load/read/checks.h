@@ -5,6 +5,6 @@
 namespace glshot {
 
 // Reads `tolerance`, `expect` and `golden`. `canvas` is the size, before scaling, that their pixels must lie within.
-void readChecks(Reading& reading, const SceneSettings& settings, Size canvas);
+void readChecks(SceneBuilder& builder, const SceneSettings& settings, Size canvas);
 
 }  // namespace glshot

@@ -31,9 +31,9 @@ void readDuring(const Json& value, Draw& draw) {
 }
 
 // Inherited constants, such as a point size meant for other draws, do not stop a fragment shader covering the surface.
-bool hasGeometry(const Shape& shape, const Settings& settings, const GivenShaders& given) {
-  if (!given.fragment || shape.indices || shape.has("a_position")) return !shape.isEmpty();
-  return std::ranges::any_of(shape.streams, [&](const Streams::value_type& named) {
+bool hasGeometry(const VertexSet& vertexSet, const Settings& settings, const GivenShaders& given) {
+  if (!given.fragment || vertexSet.indices || vertexSet.has("a_position")) return !vertexSet.isEmpty();
+  return std::ranges::any_of(vertexSet.streams, [&](const Streams::value_type& named) {
     return !named.second.attribute.constant || settings.isOwn(settings.names("attributes").at(named.first));
   });
 }
@@ -45,17 +45,17 @@ bool isAlphaBlendInGlTerms(const Json& written, const Blend& blend) {
   return blend == plain && written.find("srcAlpha") == nullptr;
 }
 
-void requirePositions(const Shape& shape, const Location& draw) {
-  if (shape.has("a_position")) return;
-  const bool hasOthers = !shape.streams.empty();
-  throw badInput(hasOthers ? shape.streams.begin()->second.attribute.where : draw,
+void requirePositions(const VertexSet& vertexSet, const Location& draw) {
+  if (vertexSet.has("a_position")) return;
+  const bool hasOthers = !vertexSet.streams.empty();
+  throw badInput(hasOthers ? vertexSet.streams.begin()->second.attribute.where : draw,
                  "geometry without a vertex shader needs the attribute \"a_position\"{}",
                  hasOthers ? "; rename one, give shaders.vertex, or remove inherited geometry with null" : "");
 }
 
-bool hasOneLength(const Shape& shape) {
+bool hasOneLength(const VertexSet& vertexSet) {
   std::set<size_t> lengths;
-  for (const auto& [name, stream] : shape.streams) {
+  for (const auto& [name, stream] : vertexSet.streams) {
     if (stream.isPerVertex()) lengths.insert(stream.rows);
   }
   return lengths.size() == 1;
@@ -80,7 +80,7 @@ void checkSamplerResolution(const Value& value, const Settings& settings) {
 }
 
 bool declaresUniform(const GivenShaders& given, const std::string& name) {
-  return std::ranges::any_of(std::array{given.vertex, given.fragment, given.compute}, [&](const Shader& shader) {
+  return std::ranges::any_of(std::array{given.vertex, given.fragment, given.compute}, [&](const SharedShader& shader) {
     return shader && std::ranges::count(shader->declared.uniforms, name) > 0;
   });
 }
@@ -107,16 +107,16 @@ void OpenPass::finishFit() {
   if (fitCamera) fitCamera->fit = enclose(fitted);
 }
 
-DrawReader::DrawReader(Reading& reading, TextureReader& textures)
-    : reading_(reading),
+DrawReader::DrawReader(SceneBuilder& builder, TextureReader& textures)
+    : builder_(builder),
       textures_(textures),
-      programs_(reading),
-      shapes_(reading),
-      shadertoyInputs_(reading.scene),
-      white_(plainTexture({1, 1}, {255, 255, 255, 255}, reading.scene.where)) {}
+      programs_(builder),
+      vertexSets_(builder),
+      shadertoyInputs_(builder.scene),
+      white_(plainTexture({1, 1}, {255, 255, 255, 255}, builder.scene.where)) {}
 
 ShadersBelow DrawReader::read(const Settings& settings, const Location& where, OpenPass& open) {
-  ErrorList& mistakes = reading_.mistakes;
+  ErrorList& mistakes = builder_.mistakes;
   Draw draw = readShared(settings, open);
   draw.where = where;
   ShadersBelow used;
@@ -141,12 +141,12 @@ ShadersBelow DrawReader::read(const Settings& settings, const Location& where, O
   used.shaders = {given.vertex, given.fragment};
   used.shaders.erase(nullptr);
   const bool good = attempt(mistakes, [&] {
-    for (const Shape& shape : shapes_.shapes(settings)) {
+    for (const VertexSet& vertexSet : vertexSets_.vertexSets(settings)) {
       if (!used.isIncomplete) {
-        addShape(settings, given, shape, draw, open, used);
-      } else if (hasOneLength(shape)) {
+        addVertexSet(settings, given, vertexSet, draw, open, used);
+      } else if (hasOneLength(vertexSet)) {
         // Whichever data the missing shader reads, the same ranges and indices are wrong.
-        geometry(settings, shape, {}, where);
+        geometry(settings, vertexSet, {}, where);
       }
     }
   });
@@ -159,40 +159,40 @@ Draw DrawReader::readShared(const Settings& settings, const OpenPass& open) {
   Draw draw;
   readNamed(settings, draw);
   draw.state = states_.get({valuesOf(settings, keys::kState), open.pixelScale},
-                           [&] { return readDrawState(reading_, settings, open.pixelScale); });
+                           [&] { return readDrawState(builder_, settings, open.pixelScale); });
   const Json* blend = settings.find("blend");
   if (blend != nullptr && open.pass.targets.empty() && isAlphaBlendInGlTerms(*blend, draw.state.blend)) {
     draw.state.blend = words::kAlphaBlend;
   }
-  reading_.read(settings.find("transform"), draw.transform, [&](const Json& steps) {
+  builder_.read(settings.find("transform"), draw.transform, [&](const Json& steps) {
     return transforms_.get(&steps,
-                           [&] { return std::make_shared<Transform>(readTransform(steps, reading_.mistakes)); });
+                           [&] { return std::make_shared<Transform>(readTransform(steps, builder_.mistakes)); });
   });
-  reading_.read(settings.find("camera"), draw.camera,
+  builder_.read(settings.find("camera"), draw.camera,
                 [&](const Json& camera) { return cameras_.get(&camera, [&] { return readGivenCamera(camera); }); });
-  if (const Json* during = settings.find("during")) attempt(reading_.mistakes, [&] { readDuring(*during, draw); });
-  attempt(reading_.mistakes, [&] { effectOf(settings); });
+  if (const Json* during = settings.find("during")) attempt(builder_.mistakes, [&] { readDuring(*during, draw); });
+  attempt(builder_.mistakes, [&] { effectOf(settings); });
   return draw;
 }
 
 void DrawReader::readNamed(const Settings& settings, Draw& draw) {
   for (const auto& named : settings.names("uniforms")) {
     const Json& value = *named.second.value;
-    attempt(reading_.mistakes, [&] {
+    attempt(builder_.mistakes, [&] {
       draw.uniforms.emplace(
-          value.key, values_.get(&value, [&] { return std::make_shared<Value>(readValue(value, reading_.mistakes)); }));
+          value.key, values_.get(&value, [&] { return std::make_shared<Value>(readValue(value, builder_.mistakes)); }));
     });
   }
   for (const auto& named : settings.names("textures")) {
     const Json& value = *named.second.value;
     for (size_t index = 0; index < (value.isList() ? value.items().size() : 1); ++index) {
       SharedBinding& binding = draw.textures[value.isList() ? fmt::format("{}[{}]", value.key, index) : value.key];
-      attempt(reading_.mistakes, [&] { binding = textures_.binding(value.isList() ? value.items()[index] : value); });
+      attempt(builder_.mistakes, [&] { binding = textures_.binding(value.isList() ? value.items()[index] : value); });
     }
   }
   for (const auto& named : settings.names("storage")) {
     const Json& value = *named.second.value;
-    attempt(reading_.mistakes, [&] { draw.storage[value.key] = {reading_.buffer(value), value.keyWhere()}; });
+    attempt(builder_.mistakes, [&] { draw.storage[value.key] = {builder_.buffer(value), value.keyWhere()}; });
   }
 }
 
@@ -200,74 +200,76 @@ void DrawReader::readNamed(const Settings& settings, Draw& draw) {
 std::shared_ptr<const Camera> DrawReader::readGivenCamera(const Json& value) {
   if (value.isFalse() || isFit(value)) return nullptr;
   if (!value.isObject()) throw wrongValue(value, R"("fit", false or an object, such as {"eye": [0, 0, 3]})");
-  auto camera = std::make_shared<Camera>(readCamera(value, reading_.mistakes));
-  const Timeline& timeline = reading_.scene.timeline;
+  auto camera = std::make_shared<Camera>(readCamera(value, builder_.mistakes));
+  const Timeline& timeline = builder_.scene.timeline;
   matricesAt(*camera, 1, timeline.secondsAt(timeline.firstFrame));
   return camera;
 }
 
-void DrawReader::addShape(const Settings& settings, const GivenShaders& given, const Shape& shape, Draw draw,
-                          OpenPass& open, ShadersBelow& used) {
+void DrawReader::addVertexSet(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
+                              Draw draw, OpenPass& open, ShadersBelow& used) {
   ProgramSource source{.vertex = given.vertex,
                        .fragment = given.fragment,
-                       .fullScreen = !given.vertex && !hasGeometry(shape, settings, given)};
+                       .fullScreen = !given.vertex && !hasGeometry(vertexSet, settings, given)};
   if (source.fullScreen && !given.fragment) {
     const Json* layout = settings.findOwn("layout");
-    if (layout != nullptr && reading_.mistakes.empty())
+    if (layout != nullptr && builder_.mistakes.empty())
       throw badInput(layout->keyWhere(), R"("layout" needs "vertices")");
     return;
   }
-  if (shape.part != nullptr) addMeshDefaults(settings, given, shape, draw);
+  if (vertexSet.part != nullptr) addMeshDefaults(settings, given, vertexSet, draw);
   if (source.fullScreen) {
     source.vertex = programs_.fullScreenVertex(source.fragment);
     draw.state.cull = Cull::None;
   } else if (!given.vertex) {
-    requirePositions(shape, draw.where);
+    requirePositions(vertexSet, draw.where);
   }
-  if (!source.fragment) source.fragment = useBuiltInShader(settings, given, shape, draw, used);
-  if (!source.vertex) source.vertex = programs_.geometryVertex(source.fragment, shape);
+  if (!source.fragment) source.fragment = useBuiltInShader(settings, given, vertexSet, draw, used);
+  if (!source.vertex) source.vertex = programs_.geometryVertex(source.fragment, vertexSet);
   used.shaders.insert({source.vertex, source.fragment});
 
   draw.program = programs_.program(source, settings);
-  attempt(reading_.mistakes, [&] { draw.geometry = geometry(settings, shape, source, draw.where); });
+  attempt(builder_.mistakes, [&] { draw.geometry = geometry(settings, vertexSet, source, draw.where); });
   const Json* camera = settings.find("camera");
-  if (camera != nullptr ? isFit(*camera) && !source.fullScreen : shape.part != nullptr) addToFit(shape, draw, open);
+  if (camera != nullptr ? isFit(*camera) && !source.fullScreen : vertexSet.part != nullptr)
+    addToFit(vertexSet, draw, open);
   push(std::move(draw), open);
 }
 
-Shader DrawReader::useBuiltInShader(const Settings& settings, const GivenShaders& given, const Shape& shape, Draw& draw,
-                                    ShadersBelow& used) {
+SharedShader DrawReader::useBuiltInShader(const Settings& settings, const GivenShaders& given,
+                                          const VertexSet& vertexSet, Draw& draw, ShadersBelow& used) {
   used.hasBuiltIn = true;
   const Effect& effect = effectOf(settings);
   draw.uniforms.insert(effect.uniforms.begin(), effect.uniforms.end());
-  const std::optional<double> cutoff = shape.part != nullptr ? shape.part->alphaCutoff : std::nullopt;
+  const std::optional<double> cutoff = vertexSet.part != nullptr ? vertexSet.part->alphaCutoff : std::nullopt;
   if (cutoff) draw.uniforms[std::string(kEffectCutoff)] = std::make_shared<Value>(Value{Animated::constant({*cutoff})});
   const auto samples = [&](const std::string& sampler, bool hasCoordinates) {
     if (hasCoordinates || given.vertex) used.builtInSamplers.insert(sampler);
     return (hasCoordinates || given.vertex) && draw.textures.contains(sampler);
   };
-  const EffectFeatures features{.texture0 = samples("u_tex0", shape.has("a_texcoord")),
-                                .texture1 = samples("u_tex1", shape.has("a_texcoord") || shape.has("a_texcoord1")),
-                                .lit = effect.lit && shape.has("a_normal"),
-                                .combine = effect.combine,
-                                .cutOut = cutoff.has_value(),
-                                .twoSided = shape.part != nullptr};
+  const EffectFeatures features{
+      .texture0 = samples("u_tex0", vertexSet.has("a_texcoord")),
+      .texture1 = samples("u_tex1", vertexSet.has("a_texcoord") || vertexSet.has("a_texcoord1")),
+      .lit = effect.lit && vertexSet.has("a_normal"),
+      .combine = effect.combine,
+      .cutOut = cutoff.has_value(),
+      .twoSided = vertexSet.part != nullptr};
   return programs_.builtInFragment(features, given.vertex ? given.vertex->declared.version : 100);
 }
 
-void DrawReader::addMeshDefaults(const Settings& settings, const GivenShaders& given, const Shape& shape,
+void DrawReader::addMeshDefaults(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
                                  Draw& draw) const {
-  if (shape.texture) draw.textures.try_emplace("u_tex0", shape.texture);
+  if (vertexSet.texture) draw.textures.try_emplace("u_tex0", vertexSet.texture);
   if (given.fragment) draw.textures.try_emplace("u_tex0", white_);
-  const bool blends = shape.part->translucent && settings.find("blend") == nullptr;
+  const bool blends = vertexSet.part->translucent && settings.find("blend") == nullptr;
   if (blends) draw.state.blend = words::kAlphaBlend;
   // Translucent faces are not sorted, so one that wrote its depth would hide those behind it.
   if (settings.find("depth") == nullptr) draw.state.depth = Depth{.write = !blends};
 }
 
-void DrawReader::addToFit(const Shape& shape, Draw& draw, OpenPass& open) {
-  const auto positions = shape.streams.find("a_position");
-  if (positions == shape.streams.end() || positions->second.attribute.buffer) {
+void DrawReader::addToFit(const VertexSet& vertexSet, Draw& draw, OpenPass& open) {
+  const auto positions = vertexSet.streams.find("a_position");
+  if (positions == vertexSet.streams.end() || positions->second.attribute.buffer) {
     throw badInput(draw.where, R"(the camera "fit" needs a mesh, or data in the attribute "a_position")");
   }
   const Attribute& attribute = positions->second.attribute;
@@ -278,24 +280,24 @@ void DrawReader::addToFit(const Shape& shape, Draw& draw, OpenPass& open) {
   draw.camera = open.fitCamera;
 }
 
-std::shared_ptr<const Geometry> DrawReader::geometry(const Settings& settings, const Shape& shape,
+std::shared_ptr<const Geometry> DrawReader::geometry(const Settings& settings, const VertexSet& vertexSet,
                                                      const ProgramSource& program, const Location& where) {
   const ShaderSource* vertex = program.fullScreen ? nullptr : program.vertex.get();
-  return geometries_.get({valuesOf(settings, keys::kRange), &shape, vertex}, [&] {
-    Geometry made = program.fullScreen ? fullScreenGeometry(reading_, settings)
-                                       : makeGeometry(reading_, settings, shape, vertex, where);
-    if (shape.part != nullptr && vertex != nullptr) fillMeshAttributes(made, *vertex);
+  return geometries_.get({valuesOf(settings, keys::kRange), &vertexSet, vertex}, [&] {
+    Geometry made = program.fullScreen ? fullScreenGeometry(builder_, settings)
+                                       : makeGeometry(builder_, settings, vertexSet, vertex, where);
+    if (vertexSet.part != nullptr && vertex != nullptr) fillMeshAttributes(made, *vertex);
     return std::make_shared<Geometry>(std::move(made));
   });
 }
 
 const Effect& DrawReader::effectOf(const Settings& settings) {
   const Json* written = settings.find("effect");
-  return effects_.get(written, [&] { return readEffect(written, reading_.mistakes); });
+  return effects_.get(written, [&] { return readEffect(written, builder_.mistakes); });
 }
 
 void DrawReader::push(Draw draw, OpenPass& open) {
-  checkDrawCount(++drawCount_, reading_.scene);
+  checkDrawCount(++drawCount_, builder_.scene);
   open.pass.draws.push_back(std::move(draw));
 }
 

@@ -28,7 +28,7 @@ void checkDrawCount(size_t count, const Scene& scene);
 // Turns the settings of one draw into Draws: none if it only clears, and one for each part of a mesh.
 class DrawReader {
  public:
-  DrawReader(Reading& reading, TextureReader& textures);
+  DrawReader(SceneBuilder& builder, TextureReader& textures);
 
   // Keeps its mistakes, and returns the shaders that it used.
   ShadersBelow read(const Settings& settings, const Location& where, OpenPass& open);
@@ -37,21 +37,22 @@ class DrawReader {
   Draw readShared(const Settings& settings, const OpenPass& open);
   void readNamed(const Settings& settings, Draw& draw);
   std::shared_ptr<const Camera> readGivenCamera(const Json& value);
-  void addShape(const Settings& settings, const GivenShaders& given, const Shape& shape, Draw draw, OpenPass& open,
-                ShadersBelow& used);
-  Shader useBuiltInShader(const Settings& settings, const GivenShaders& given, const Shape& shape, Draw& draw,
-                          ShadersBelow& used);
-  void addMeshDefaults(const Settings& settings, const GivenShaders& given, const Shape& shape, Draw& draw) const;
-  void addToFit(const Shape& shape, Draw& draw, OpenPass& open);
-  std::shared_ptr<const Geometry> geometry(const Settings& settings, const Shape& shape, const ProgramSource& program,
-                                           const Location& where);
+  void addVertexSet(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet, Draw draw,
+                    OpenPass& open, ShadersBelow& used);
+  SharedShader useBuiltInShader(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
+                                Draw& draw, ShadersBelow& used);
+  void addMeshDefaults(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
+                       Draw& draw) const;
+  void addToFit(const VertexSet& vertexSet, Draw& draw, OpenPass& open);
+  std::shared_ptr<const Geometry> geometry(const Settings& settings, const VertexSet& vertexSet,
+                                           const ProgramSource& program, const Location& where);
   void push(Draw draw, OpenPass& open);
   const Effect& effectOf(const Settings& settings);
 
-  Reading& reading_;
+  SceneBuilder& builder_;
   TextureReader& textures_;
   ProgramReader programs_;
-  ShapeReader shapes_;
+  VertexSetReader vertexSets_;
   ShadertoyInputs shadertoyInputs_;
   SharedBinding white_;
   size_t drawCount_ = 0;
@@ -61,7 +62,7 @@ class DrawReader {
   Memo<const Json*, std::shared_ptr<const Camera>> cameras_;
   Memo<const Json*, Effect> effects_;
   Memo<std::pair<std::vector<const Json*>, double>, DrawState> states_;
-  Memo<std::tuple<std::vector<const Json*>, const Shape*, const ShaderSource*>, std::shared_ptr<const Geometry>>
+  Memo<std::tuple<std::vector<const Json*>, const VertexSet*, const ShaderSource*>, std::shared_ptr<const Geometry>>
       geometries_;
   Memo<std::pair<const void*, size_t>, Bounds> bounds_;
 };

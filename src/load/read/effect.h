@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "load/read/reading.h"
+#include "load/read/scene_builder.h"
 
 namespace glshot {
 

@@ -19,12 +19,12 @@ struct Range {
   std::optional<int> instances;
 };
 
-Range readRange(Reading& reading, const Settings& settings) {
+Range readRange(SceneBuilder& builder, const Settings& settings) {
   Range range;
-  reading.read(settings.find("primitive"), range.primitive, readWord, words::kPrimitives);
-  reading.read(settings.find("first"), range.first, readInt, 0, INT_MAX);
-  reading.read(settings.find("count"), range.count, readInt, 0, INT_MAX);
-  reading.read(settings.find("instances"), range.instances, readInt, 0, INT_MAX);
+  builder.read(settings.find("primitive"), range.primitive, readWord, words::kPrimitives);
+  builder.read(settings.find("first"), range.first, readInt, 0, INT_MAX);
+  builder.read(settings.find("count"), range.count, readInt, 0, INT_MAX);
+  builder.read(settings.find("instances"), range.instances, readInt, 0, INT_MAX);
   const auto failed = [&](std::string_view key, bool isRead) { return settings.find(key) != nullptr && !isRead; };
   if (failed("primitive", range.primitive.has_value()) || failed("count", range.count.has_value())) throw Abandoned();
   return range;
@@ -39,10 +39,11 @@ size_t capacityOf(const Stream& stream) { return stream.rows * std::max(stream.a
 
 // The per-vertex or per-instance streams that limit a draw, shortest first. Data that the shader does not read sets no
 // limit, unless it is all there is.
-std::vector<const NamedStream*> limitingStreams(const Shape& shape, bool perVertex, const ShaderSource* shader) {
+std::vector<const NamedStream*> limitingStreams(const VertexSet& vertexSet, bool perVertex,
+                                                const ShaderSource* shader) {
   std::vector<const NamedStream*> all;
   std::vector<const NamedStream*> read;
-  for (const NamedStream& named : shape.streams) {
+  for (const NamedStream& named : vertexSet.streams) {
     if (!named.second.attribute.constant && named.second.isPerVertex() == perVertex) all.push_back(&named);
   }
   std::ranges::stable_sort(all, {}, [](const NamedStream* named) { return capacityOf(named->second); });
@@ -90,8 +91,8 @@ void checkVertexTotal(const Geometry& geometry, const Settings& settings, const 
 
 class RangeResolver {
  public:
-  RangeResolver(const Settings& settings, const Shape& shape, const Location& draw)
-      : settings_(settings), shape_(shape), draw_(draw) {}
+  RangeResolver(const Settings& settings, const VertexSet& vertexSet, const Location& draw)
+      : settings_(settings), shape_(vertexSet), draw_(draw) {}
 
   [[nodiscard]] int count(const Range& range, const Geometry& geometry,
                           const std::vector<const NamedStream*>& perVertex) const {
@@ -144,31 +145,31 @@ class RangeResolver {
   }
 
   const Settings& settings_;
-  const Shape& shape_;
+  const VertexSet& shape_;
   const Location& draw_;
 };
 
 }  // namespace
 
-Geometry makeGeometry(Reading& reading, const Settings& settings, const Shape& shape, const ShaderSource* vertexShader,
-                      const Location& draw) {
-  const Range range = readRange(reading, settings);
-  const auto perVertex = limitingStreams(shape, true, vertexShader);
-  const auto perInstance = limitingStreams(shape, false, vertexShader);
-  const RangeResolver resolver(settings, shape, draw);
+Geometry makeGeometry(SceneBuilder& builder, const Settings& settings, const VertexSet& vertexSet,
+                      const ShaderSource* vertexShader, const Location& draw) {
+  const Range range = readRange(builder, settings);
+  const auto perVertex = limitingStreams(vertexSet, true, vertexShader);
+  const auto perInstance = limitingStreams(vertexSet, false, vertexShader);
+  const RangeResolver resolver(settings, vertexSet, draw);
 
   Geometry geometry;
   geometry.primitive =
-      range.primitive.value_or(shape.part != nullptr ? shape.part->geometry.primitive : Primitive::Triangles);
+      range.primitive.value_or(vertexSet.part != nullptr ? vertexSet.part->geometry.primitive : Primitive::Triangles);
   geometry.first = range.first.value_or(0);
-  attempt(reading.mistakes, [&] { geometry.instances = resolver.instances(range, perInstance); });
+  attempt(builder.mistakes, [&] { geometry.instances = resolver.instances(range, perInstance); });
   geometry.count = resolver.count(range, geometry, perVertex);
   checkVertexTotal(geometry, settings, draw);
-  if (shape.indices) {
-    geometry.indices = shape.indices->indices;
-    if (!perVertex.empty()) checkIndices(*shape.indices, geometry, *perVertex.front());
+  if (vertexSet.indices) {
+    geometry.indices = vertexSet.indices->indices;
+    if (!perVertex.empty()) checkIndices(*vertexSet.indices, geometry, *perVertex.front());
   }
-  for (const auto& [name, stream] : shape.streams) {
+  for (const auto& [name, stream] : vertexSet.streams) {
     // What is shorter than the limit is unread, and stays out so that no driver can overrun it.
     const auto& limiting = stream.isPerVertex() ? perVertex : perInstance;
     if (!stream.attribute.constant && capacityOf(stream) < capacityOf(limiting.front()->second)) continue;
@@ -177,12 +178,12 @@ Geometry makeGeometry(Reading& reading, const Settings& settings, const Shape& s
   return geometry;
 }
 
-Geometry fullScreenGeometry(Reading& reading, const Settings& settings) {
+Geometry fullScreenGeometry(SceneBuilder& builder, const Settings& settings) {
   static constexpr std::array<float, 6> kCorners{-1, -1, 3, -1, -1, 3};
   static const auto corners =
       std::make_shared<const std::string>(reinterpret_cast<const char*>(kCorners.data()), sizeof kCorners);
-  Geometry geometry{.count = 3, .instances = readRange(reading, settings).instances.value_or(1)};
-  checkVertexTotal(geometry, settings, reading.scene.where);
+  Geometry geometry{.count = 3, .instances = readRange(builder, settings).instances.value_or(1)};
+  checkVertexTotal(geometry, settings, builder.scene.where);
   geometry.attributes[std::string(kCornerAttribute)] = {.data = corners, .size = 2, .stride = 2 * sizeof(float)};
   return geometry;
 }

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "load/read/shapes.h"
+#include "load/read/vertex_sets.h"
 
 namespace glshot {
 
 // Works out the counts that were left out, and holds all that `vertexShader` reads to be within its data.
-Geometry makeGeometry(Reading& reading, const Settings& settings, const Shape& shape, const ShaderSource* vertexShader,
-                      const Location& draw);
+Geometry makeGeometry(SceneBuilder& builder, const Settings& settings, const VertexSet& vertexSet,
+                      const ShaderSource* vertexShader, const Location& draw);
 
 // One triangle that covers the surface.
-Geometry fullScreenGeometry(Reading& reading, const Settings& settings);
+Geometry fullScreenGeometry(SceneBuilder& builder, const Settings& settings);
 
 }  // namespace glshot

@@ -23,7 +23,7 @@ bool declares(const ShaderSource& shader, const NameKind& kind, const std::strin
 
 std::vector<std::string> declaredNames(const ShadersBelow& below, const NameKind& kind) {
   std::set<std::string> names;
-  for (const Shader& shader : below.shaders) {
+  for (const SharedShader& shader : below.shaders) {
     std::ranges::copy_if(shader->declared.*kind.declared, std::inserter(names, names.end()),
                          [](const std::string& name) { return !name.starts_with("glshot_"); });
   }
@@ -37,7 +37,7 @@ void checkName(const Json& given, const NameKind& kind, const ShadersBelow& belo
   const bool isBuiltInSampler = below.hasBuiltIn && kind.key == "textures" && (name == "u_tex0" || name == "u_tex1");
   if (isBuiltInSampler && below.builtInSamplers.contains(given.key)) return;
   const NameKind* otherKind = nullptr;
-  for (const Shader& shader : below.shaders) {
+  for (const SharedShader& shader : below.shaders) {
     if (isBuiltInSampler && shader->isStock) continue;
     if (declares(*shader, kind, name)) return;
     const auto* other = std::ranges::find_if(kKinds, [&](const NameKind& any) { return declares(*shader, any, name); });

@@ -2,13 +2,13 @@
 
 #include <set>
 
-#include "load/read/reading.h"
+#include "load/read/scene_builder.h"
 
 namespace glshot {
 
 // The shaders at or below one level of a scene.
 struct ShadersBelow {
-  std::set<Shader> shaders;
+  std::set<SharedShader> shaders;
   bool hasBuiltIn = false;
   std::set<std::string> builtInSamplers;  // the built-in shader declares both, but reads those that have coordinates
   bool isIncomplete = false;              // one could not be loaded, and it might declare anything

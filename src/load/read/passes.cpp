@@ -41,11 +41,11 @@ void checkDrawnTogether(const Scene& scene, const Target& first, const Target& o
   }
 }
 
-void readTargetsAndFaces(const Reading& reading, const Settings& settings, Pass& pass) {
-  const Scene& scene = reading.scene;
+void readTargetsAndFaces(const SceneBuilder& builder, const Settings& settings, Pass& pass) {
+  const Scene& scene = builder.scene;
   const Json* target = settings.findOwn("target");
   for (const Json* name : target != nullptr ? oneOrSeveral(*target) : std::vector<const Json*>{}) {
-    const size_t index = reading.target(*name);
+    const size_t index = builder.target(*name);
     for (const size_t earlier : pass.targets)
       checkDrawnTogether(scene, scene.targets[earlier], scene.targets[index], *name);
     pass.targets.push_back(index);
@@ -75,16 +75,16 @@ Location placeOfOnlyPass(const Settings& settings, const Location& scene) {
 
 class PassReader {
  public:
-  PassReader(Reading& reading, const SceneSettings& settings, TextureReader& textures)
-      : reading_(reading), mistakes_(reading.mistakes), scene_(settings), draws_(reading, textures) {}
+  PassReader(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures)
+      : builder_(builder), mistakes_(builder.mistakes), scene_(settings), draws_(builder, textures) {}
 
   void readAll() {
-    reading_.read(scene_.all.find("clear"), outputClear_, readClear);
-    reading_.scene.background = outputClear_.value_or(kOpaqueBlack);
+    builder_.read(scene_.all.find("clear"), outputClear_, readClear);
+    builder_.scene.background = outputClear_.value_or(kOpaqueBlack);
     const Json* passes = scene_.all.find("passes");
     if (passes == nullptr) {
       sceneDispatches_ = scene_.all.find("dispatch") != nullptr;
-      readPass(scene_.all, placeOfOnlyPass(scene_.all, reading_.scene.where), true);
+      readPass(scene_.all, placeOfOnlyPass(scene_.all, builder_.scene.where), true);
       return;
     }
     for (const std::string_view key : keys::kPass) {
@@ -104,7 +104,7 @@ class PassReader {
   ShadersBelow readEach(const Json& list, const ReadOne& readOne) {
     ShadersBelow below;
     const bool isList = attempt(mistakes_, [&] {
-      checkDrawCount(list.items().size(), reading_.scene);
+      checkDrawCount(list.items().size(), builder_.scene);
       for (const Json& object : list.items()) {
         if (!attempt(mistakes_, [&] { below.add(readOne(object)); })) below.isIncomplete = true;
       }
@@ -129,28 +129,28 @@ class PassReader {
   ShadersBelow readPass(const Settings& settings, const Location& where, bool isWholeScene) {
     OpenPass open{.pass = {.where = where}, .sceneDispatches = sceneDispatches_};
     Pass& pass = open.pass;
-    reading_.read(settings.findOwn("repeat"), pass.repeat, readInt, 1, limits::kRepeats);
+    builder_.read(settings.findOwn("repeat"), pass.repeat, readInt, 1, limits::kRepeats);
     if (const Json* dispatch = settings.findOwn("dispatch")) {
-      reading_.read(dispatch, pass.dispatch.emplace(), readDispatch);
+      builder_.read(dispatch, pass.dispatch.emplace(), readDispatch);
       forbidSurfaceKeys(settings, isWholeScene);
     } else {
-      attempt(mistakes_, [&] { readTargetsAndFaces(reading_, settings, pass); });
+      attempt(mistakes_, [&] { readTargetsAndFaces(builder_, settings, pass); });
       resolveClear(isWholeScene && pass.targets.empty() ? nullptr : settings.findOwn("clear"), pass);
     }
-    if (pass.targets.empty() || !reading_.scene.targets[pass.targets.front()].size)
-      open.pixelScale = reading_.pixelScale;
+    if (pass.targets.empty() || !builder_.scene.targets[pass.targets.front()].size)
+      open.pixelScale = builder_.pixelScale;
 
     const Json* draws = settings.findOwn("draws");
     const auto readListed = [&](const Json& object) { return readListedDraw(settings, object, open); };
     ShadersBelow below = draws == nullptr ? readDraw(settings, where, open) : readEach(*draws, readListed);
     checkNamesMeet(settings, below, mistakes_);
     open.finishFit();
-    reading_.scene.passes.push_back(std::move(pass));
+    builder_.scene.passes.push_back(std::move(pass));
     return below;
   }
 
   ShadersBelow readDraw(Settings settings, const Location& where, OpenPass& open) {
-    for (const Json* winner : scene_.winners) settings.layMember(*winner);
+    for (const Json* names : scene_.forcedNames) settings.layMember(*names);
     return draws_.read(settings, where, open);
   }
 
@@ -175,7 +175,7 @@ class PassReader {
     }
     const bool isFirstOnOutput = pass.targets.empty() && drawnBefore.empty();
     if (written != nullptr) {
-      reading_.read(written, pass.clear, readClear);
+      builder_.read(written, pass.clear, readClear);
       pass.clearsEachRepeat = true;
       const bool isOverridden = scene_.all.find("clear") != scene_.own.find("clear");
       if (isFirstOnOutput && pass.clear && isOverridden) pass.clear = outputClear_;
@@ -183,11 +183,11 @@ class PassReader {
       pass.clear = outputClear_;
     } else if (drawnBefore.size() < targets.size() * faces.size()) {
       pass.clear = Color{};
-      pass.spared = std::move(drawnBefore);
+      pass.leftUncleared = std::move(drawnBefore);
     }
   }
 
-  Reading& reading_;
+  SceneBuilder& builder_;
   ErrorList& mistakes_;
   const SceneSettings& scene_;
   DrawReader draws_;
@@ -198,8 +198,8 @@ class PassReader {
 
 }  // namespace
 
-void readPasses(Reading& reading, const SceneSettings& settings, TextureReader& textures) {
-  PassReader(reading, settings, textures).readAll();
+void readPasses(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures) {
+  PassReader(builder, settings, textures).readAll();
 }
 
 }  // namespace glshot

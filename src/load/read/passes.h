@@ -9,11 +9,11 @@ namespace glshot {
 // A scene's settings, once its files, variant, options and job are laid over one another.
 struct SceneSettings {
   Settings all;
-  Settings own;                      // before options and job
-  std::vector<const Json*> winners;  // objects of uniforms, textures and defines that win at every level
+  Settings own;                          // before options and job
+  std::vector<const Json*> forcedNames;  // objects of uniforms, textures and defines that win at every level
 };
 
 // Fills the scene's passes and background.
-void readPasses(Reading& reading, const SceneSettings& settings, TextureReader& textures);
+void readPasses(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures);
 
 }  // namespace glshot

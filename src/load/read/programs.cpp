@@ -37,40 +37,40 @@ std::optional<ShadertoyPass> shadertoyEntryOf(const ShaderSource& shader) {
   return shader.mentions("mainCubemap") ? std::optional(ShadertoyPass::Cube) : std::nullopt;
 }
 
-const Shader& ProgramReader::shader(const Json& value) {
+const SharedShader& ProgramReader::shader(const Json& value) {
   return written_.get(&value, [&] {
-    Shader loaded = readShader(value);
-    reading_.files.insert(reading_.files.end(), loaded->files.begin(), loaded->files.end());
+    SharedShader loaded = readShader(value);
+    builder_.files.insert(builder_.files.end(), loaded->files.begin(), loaded->files.end());
     return loaded;
   });
 }
 
-Shader ProgramReader::readShader(const Json& value) {
+SharedShader ProgramReader::readShader(const Json& value) {
   if (const auto* imported = std::any_cast<ImportedShader>(&value.imported)) return imported->shader;
-  const std::vector<Path> folders(reading_.overrides.includeFolders.begin(), reading_.overrides.includeFolders.end());
+  const std::vector<Path> folders(builder_.overrides.includeFolders.begin(), builder_.overrides.includeFolders.end());
   if (value.isString()) {
     if (value.text.find(';') != std::string::npos && value.text.find('{') != std::string::npos) {
       throw badInput(value.where(), "a string here is a file's path; put source text in a list of lines: [\"...\"]");
     }
-    const Path path = reading_.usePath(value);
-    return files_.get(path, [&] { return loadShader(path, folders, value.where(), &reading_.files); });
+    const Path path = builder_.usePath(value);
+    return files_.get(path, [&] { return loadShader(path, folders, value.where(), &builder_.files); });
   }
   std::vector<SourcePiece> lines;
   for (const Json& line : readItems(value, 1, SIZE_MAX, "a path, or a list of source lines")) {
     lines.push_back(readSourceLine(line));
   }
-  return assembleShader(lines, value.origin->folder, folders, &reading_.files);
+  return assembleShader(lines, value.origin->folder, folders, &builder_.files);
 }
 
 // Includes were read on the assumption that only the shader's own text defines their guards.
-Shader ProgramReader::underDefines(const Shader& shader, const Settings& settings) {
+SharedShader ProgramReader::underDefines(const SharedShader& shader, const Settings& settings) {
   std::vector<std::string> guards;
   for (const auto& named : settings.names("defines")) {
     if (shader->mayGuardIncludes(named.second.value->key)) guards.push_back(named.second.value->key);
   }
   if (guards.empty()) return shader;
   return reread_.get({shader.get(), guards}, [&] {
-    const std::vector<Path> folders(reading_.overrides.includeFolders.begin(), reading_.overrides.includeFolders.end());
+    const std::vector<Path> folders(builder_.overrides.includeFolders.begin(), builder_.overrides.includeFolders.end());
     return withGuardsDefined(*shader, guards, folders);
   });
 }
@@ -78,9 +78,9 @@ Shader ProgramReader::underDefines(const Shader& shader, const Settings& setting
 GivenShaders ProgramReader::given(const Settings& settings, const Pass& pass, TextureReader& textures) {
   GivenShaders shaders;
   bool good = true;
-  const auto load = [&](std::string_view stage, Shader& into) {
+  const auto load = [&](std::string_view stage, SharedShader& into) {
     const Json* value = settings.find("shaders", stage);
-    if (value != nullptr) good &= attempt(reading_.mistakes, [&] { into = underDefines(shader(*value), settings); });
+    if (value != nullptr) good &= attempt(builder_.mistakes, [&] { into = underDefines(shader(*value), settings); });
   };
   load("vertex", shaders.vertex);
   load("fragment", shaders.fragment);
@@ -103,34 +103,34 @@ GivenShaders ProgramReader::given(const Settings& settings, const Pass& pass, Te
   std::array<ChannelType, 4> channels{};
   for (size_t channel = 0; channel < channels.size(); ++channel) {
     const Json* texture = settings.find("textures", fmt::format("iChannel{}", channel));
-    reading_.read(texture, channels.at(channel), [&](const Json& value) { return textures.channelType(value); });
+    builder_.read(texture, channels.at(channel), [&](const Json& value) { return textures.channelType(value); });
   }
   shaders.fragment = wrapped_.get({code, kind, channels}, [&] { return wrapShadertoy(*code, kind, channels); });
   return shaders;
 }
 
-Shader ProgramReader::fullScreenVertex(const Shader& fragment) {
+SharedShader ProgramReader::fullScreenVertex(const SharedShader& fragment) {
   return fullScreenVertices_.get(fragment.get(), [&] { return fullScreenVertexShader(*fragment); });
 }
 
-Shader ProgramReader::geometryVertex(const Shader& fragment, const Shape& shape) {
-  const bool isMesh = shape.part != nullptr;  // which gets zeros for what it lacks
-  const GeometryInputs inputs{.normal = isMesh || shape.has("a_normal"),
-                              .color = shape.has("a_color"),
-                              .texcoord = isMesh || shape.has("a_texcoord"),
-                              .texcoord1 = shape.has("a_texcoord1")};
+SharedShader ProgramReader::geometryVertex(const SharedShader& fragment, const VertexSet& vertexSet) {
+  const bool isMesh = vertexSet.part != nullptr;  // which gets zeros for what it lacks
+  const GeometryInputs inputs{.normal = isMesh || vertexSet.has("a_normal"),
+                              .color = vertexSet.has("a_color"),
+                              .texcoord = isMesh || vertexSet.has("a_texcoord"),
+                              .texcoord1 = vertexSet.has("a_texcoord1")};
   return geometryVertices_.get({fragment.get(), inputs}, [&] { return geometryVertexShader(*fragment, inputs); });
 }
 
-Shader ProgramReader::builtInFragment(const EffectFeatures& features, int version) {
+SharedShader ProgramReader::builtInFragment(const EffectFeatures& features, int version) {
   return builtInFragments_.get({features, version}, [&] { return builtInFragmentShader(features, version); });
 }
 
 std::shared_ptr<const ProgramSource> ProgramReader::program(ProgramSource source, const Settings& settings) {
-  source.highPrecision = reading_.highPrecision;
+  source.highPrecision = builder_.highPrecision;
   for (const auto& named : settings.names("defines")) {
     const Json& value = *named.second.value;
-    attempt(reading_.mistakes,
+    attempt(builder_.mistakes,
             [&] { source.defines[value.key] = defines_.get(&value, [&] { return readDefine(value); }); });
   }
   return programs_.get({{source.vertex.get(), source.fragment.get(), source.compute.get()}, source.defines},

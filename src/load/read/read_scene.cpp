@@ -27,12 +27,12 @@ int readFirstFrame(const Json& value, int frames) {
                  limits::kFrames - 1);
 }
 
-void readTimeline(Reading& reading, const Settings& settings) {
-  Timeline& timeline = reading.scene.timeline;
-  reading.read(settings.find("frames"), timeline.frames, readInt, 1, limits::kFrames);
-  reading.read(settings.find("firstFrame"), timeline.firstFrame, readFirstFrame, timeline.frames);
-  reading.read(settings.find("fps"), timeline.fps, readRate);
-  reading.read(settings.find("time"), timeline.startSeconds, readNumber, -kLargestFloat, kLargestFloat);
+void readTimeline(SceneBuilder& builder, const Settings& settings) {
+  Timeline& timeline = builder.scene.timeline;
+  builder.read(settings.find("frames"), timeline.frames, readInt, 1, limits::kFrames);
+  builder.read(settings.find("firstFrame"), timeline.firstFrame, readFirstFrame, timeline.frames);
+  builder.read(settings.find("fps"), timeline.fps, readRate);
+  builder.read(settings.find("time"), timeline.startSeconds, readNumber, -kLargestFloat, kLargestFloat);
 }
 
 // The textures of a list of passes or draws, and of the draws inside them. The first of a name stays.
@@ -62,32 +62,32 @@ Size sizeOfSampler(const Json& name, const Settings& settings, TextureReader& te
 }
 
 // Before --scale and --fit.
-std::vector<Size> writtenSizes(const Reading& reading, const SceneSettings& settings, TextureReader& textures) {
+std::vector<Size> writtenSizes(const SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures) {
   const Json* size = settings.all.find("size");
   const bool isTheJobs = size != settings.own.find("size");
-  if (!reading.overrides.sizes.empty() && !isTheJobs) return reading.overrides.sizes;
+  if (!builder.overrides.sizes.empty() && !isTheJobs) return builder.overrides.sizes;
   if (size == nullptr) return {kDefaultSize};
   return {size->isString() ? sizeOfSampler(*size, settings.all, textures) : readSize(*size)};
 }
 
 // Returns the size, before scaling, that holds the scene as written and each of the run's sizes.
-Size readSizes(Reading& reading, const SceneSettings& settings, TextureReader& textures) {
-  const Overrides& options = reading.overrides;
+Size readSizes(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures) {
+  const Overrides& options = builder.overrides;
   const Json* own = settings.own.find("size");
   Size canvas = own == nullptr ? kDefaultSize : own->isString() ? kAnySize : readSize(*own);
   const Json* size = settings.all.find("size");
-  const Location where = size != nullptr && options.sizes.empty() ? size->where() : reading.scene.where;
+  const Location where = size != nullptr && options.sizes.empty() ? size->where() : builder.scene.where;
 
-  const std::vector<Size> written = writtenSizes(reading, settings, textures);
+  const std::vector<Size> written = writtenSizes(builder, settings, textures);
   for (const Size unscaled : written) {
     double scale = options.scale.value_or(1);
     if (options.fit) {
       scale = std::min({scale, 1.0 * options.fit->width / unscaled.width, 1.0 * options.fit->height / unscaled.height});
     }
     checkSurfaceSize(scaled(unscaled, scale), "the output", where);
-    reading.scene.sizes.push_back(scaled(unscaled, scale));
+    builder.scene.sizes.push_back(scaled(unscaled, scale));
     // Several sizes share their draws, so they cannot follow a shrinking that differs for each.
-    reading.pixelScale = written.size() == 1 ? scale : options.scale.value_or(1);
+    builder.pixelScale = written.size() == 1 ? scale : options.scale.value_or(1);
     canvas = {std::max(canvas.width, unscaled.width), std::max(canvas.height, unscaled.height)};
   }
   return canvas;
@@ -95,24 +95,24 @@ Size readSizes(Reading& reading, const SceneSettings& settings, TextureReader& t
 
 }  // namespace
 
-void readScene(Reading& reading, const SceneSettings& settings) {
-  Scene& scene = reading.scene;
-  ErrorList& mistakes = reading.mistakes;
+void readScene(SceneBuilder& builder, const SceneSettings& settings) {
+  Scene& scene = builder.scene;
+  ErrorList& mistakes = builder.mistakes;
   const Settings& all = settings.all;
-  reading.read(all.find("samples"), scene.samples, readSamples);
-  reading.read(all.find("opaque"), scene.opaque, readBool);
-  reading.read(all.find("precision"), reading.highPrecision, readWord, words::kHighPrecision);
-  readTimeline(reading, all);
-  if (const Json* targets = all.find("targets")) attempt(mistakes, [&] { readTargets(reading, *targets); });
-  if (const Json* buffers = all.find("buffers")) attempt(mistakes, [&] { readBuffers(reading, *buffers); });
+  builder.read(all.find("samples"), scene.samples, readSamples);
+  builder.read(all.find("opaque"), scene.opaque, readBool);
+  builder.read(all.find("precision"), builder.highPrecision, readWord, words::kHighPrecision);
+  readTimeline(builder, all);
+  if (const Json* targets = all.find("targets")) attempt(mistakes, [&] { readTargets(builder, *targets); });
+  if (const Json* buffers = all.find("buffers")) attempt(mistakes, [&] { readBuffers(builder, *buffers); });
 
-  TextureReader textures(reading);
+  TextureReader textures(builder);
   Size canvas = kAnySize;
-  attempt(mistakes, [&] { canvas = readSizes(reading, settings, textures); });
-  checkTargetSizes(reading);
+  attempt(mistakes, [&] { canvas = readSizes(builder, settings, textures); });
+  checkTargetSizes(builder);
   attempt(mistakes, [&] { checkSceneMemory(scene); });
-  attempt(mistakes, [&] { readPasses(reading, settings, textures); });
-  attempt(mistakes, [&] { readChecks(reading, settings, canvas); });
+  attempt(mistakes, [&] { readPasses(builder, settings, textures); });
+  attempt(mistakes, [&] { readChecks(builder, settings, canvas); });
 }
 
 }  // namespace glshot

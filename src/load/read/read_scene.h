@@ -5,6 +5,6 @@
 namespace glshot {
 
 // Fills reading.scene, adding what is wrong to reading.mistakes.
-void readScene(Reading& reading, const SceneSettings& settings);
+void readScene(SceneBuilder& builder, const SceneSettings& settings);
 
 }  // namespace glshot

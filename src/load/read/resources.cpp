@@ -26,9 +26,9 @@ Target readTarget(const Json& object, ErrorList& mistakes) {
   return target;
 }
 
-Buffer readBuffer(Reading& reading, const Json& object, ScalarType& type) {
+Buffer readBuffer(SceneBuilder& builder, const Json& object, ScalarType& type) {
   Buffer buffer{.name = object.key, .where = object.keyWhere()};
-  Fields fields(object, keys::kBuffer, reading.mistakes);
+  Fields fields(object, keys::kBuffer, builder.mistakes);
   fields.read("type", type, readWord, words::kScalarTypes);
   const Json& content = fields.oneOf({"data", "file", "bytes"});
   fields.finish();
@@ -37,7 +37,7 @@ Buffer readBuffer(Reading& reading, const Json& object, ScalarType& type) {
     return buffer;
   }
   buffer.data = content.key == "file"
-                    ? reading.binaryFile(content)
+                    ? builder.binaryFile(content)
                     : std::make_shared<std::string>(storeNumbers(content, shapeOf(content).count, type));
   buffer.bytes = buffer.data->size();
   if (buffer.bytes == 0) throw badInput(content.where(), "the buffer \"{}\" has no data", buffer.name);
@@ -50,34 +50,34 @@ bool isWithinLimits(Size size) {
 
 }  // namespace
 
-void readTargets(Reading& reading, const Json& targets) {
+void readTargets(SceneBuilder& builder, const Json& targets) {
   for (const Json& object : targets.members()) {
     if (object.isNull()) continue;
-    std::optional<size_t>& index = reading.targets[object.key];
-    attempt(reading.mistakes, [&] {
-      reading.scene.targets.push_back(readTarget(object, reading.mistakes));
-      index = reading.scene.targets.size() - 1;
+    std::optional<size_t>& index = builder.targets[object.key];
+    attempt(builder.mistakes, [&] {
+      builder.scene.targets.push_back(readTarget(object, builder.mistakes));
+      index = builder.scene.targets.size() - 1;
     });
   }
 }
 
-void readBuffers(Reading& reading, const Json& buffers) {
+void readBuffers(SceneBuilder& builder, const Json& buffers) {
   for (const Json& object : buffers.members()) {
     if (object.isNull()) continue;
-    std::optional<size_t>& index = reading.buffers[object.key];
-    attempt(reading.mistakes, [&] {
+    std::optional<size_t>& index = builder.buffers[object.key];
+    attempt(builder.mistakes, [&] {
       ScalarType type = ScalarType::Float;
-      reading.scene.buffers.push_back(readBuffer(reading, object, type));
-      reading.bufferTypes.push_back(type);
-      index = reading.scene.buffers.size() - 1;
+      builder.scene.buffers.push_back(readBuffer(builder, object, type));
+      builder.bufferTypes.push_back(type);
+      index = builder.scene.buffers.size() - 1;
     });
   }
 }
 
-void checkTargetSizes(Reading& reading) {
-  for (const Target& target : reading.scene.targets) {
-    attempt(reading.mistakes, [&] {
-      for (const Size output : reading.scene.sizes) {
+void checkTargetSizes(SceneBuilder& builder) {
+  for (const Target& target : builder.scene.targets) {
+    attempt(builder.mistakes, [&] {
+      for (const Size output : builder.scene.sizes) {
         const Size size = target.sizeFor(output);
         checkSurfaceSize(size, fmt::format("the target \"{}\"", target.name), target.where);
         if (!target.cube || size.width == size.height) continue;

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "load/read/reading.h"
+#include "load/read/scene_builder.h"
 
 namespace glshot {
 
-void readTargets(Reading& reading, const Json& targets);
+void readTargets(SceneBuilder& builder, const Json& targets);
 
-void readBuffers(Reading& reading, const Json& buffers);
+void readBuffers(SceneBuilder& builder, const Json& buffers);
 
 // Once the output's sizes are known.
-void checkTargetSizes(Reading& reading);
+void checkTargetSizes(SceneBuilder& builder);
 
 // Bad input if the buffers and targets, each within its own limit, are too much together.
 void checkSceneMemory(const Scene& scene);

@@ -71,19 +71,19 @@ std::array<float, 2> readPolygonOffset(const Json& value) {
 
 }  // namespace
 
-DrawState readDrawState(Reading& reading, const Settings& settings, double pixelScale) {
+DrawState readDrawState(SceneBuilder& builder, const Settings& settings, double pixelScale) {
   DrawState state;
-  const auto mistakes = std::ref(reading.mistakes);
-  reading.read(settings.find("blend"), state.blend, readBlend, mistakes);
-  reading.read(settings.find("depth"), state.depth, readDepth, mistakes);
-  reading.read(settings.find("stencil"), state.stencil, readStencil, mistakes);
-  reading.read(settings.find("cull"), state.cull, readCull);
-  reading.read(settings.find("frontFace"), state.frontFace, readWord, words::kFrontFaces);
-  reading.read(settings.find("viewport"), state.viewport, readScaledRect, 1, pixelScale);
-  reading.read(settings.find("scissor"), state.scissor, readScaledRect, 0, pixelScale);
-  reading.read(settings.find("colorMask"), state.colorMask, readColorMask);
-  reading.read(settings.find("polygonOffset"), state.polygonOffset, readPolygonOffset);
-  reading.read(settings.find("lineWidth"), state.lineWidth, [&](const Json& width) {
+  const auto mistakes = std::ref(builder.mistakes);
+  builder.read(settings.find("blend"), state.blend, readBlend, mistakes);
+  builder.read(settings.find("depth"), state.depth, readDepth, mistakes);
+  builder.read(settings.find("stencil"), state.stencil, readStencil, mistakes);
+  builder.read(settings.find("cull"), state.cull, readCull);
+  builder.read(settings.find("frontFace"), state.frontFace, readWord, words::kFrontFaces);
+  builder.read(settings.find("viewport"), state.viewport, readScaledRect, 1, pixelScale);
+  builder.read(settings.find("scissor"), state.scissor, readScaledRect, 0, pixelScale);
+  builder.read(settings.find("colorMask"), state.colorMask, readColorMask);
+  builder.read(settings.find("polygonOffset"), state.polygonOffset, readPolygonOffset);
+  builder.read(settings.find("lineWidth"), state.lineWidth, [&](const Json& width) {
     return static_cast<float>(std::clamp(readPositive(width) * pixelScale, 1e-3, kLargestFloat));
   });
   return state;

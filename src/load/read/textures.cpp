@@ -47,13 +47,13 @@ std::string_view whyUnfiltered(const TextureBinding& binding, const Scene& scene
   return format && format->isInteger() ? "an integer format" : "";
 }
 
-void readFilterOf(const Json& object, TextureBinding& binding, Reading& reading) {
+void readFilterOf(const Json& object, TextureBinding& binding, SceneBuilder& builder) {
   Sampling& sampling = binding.sampling;
-  const std::string_view unfiltered = whyUnfiltered(binding, reading.scene);
+  const std::string_view unfiltered = whyUnfiltered(binding, builder.scene);
   if (!unfiltered.empty()) sampling.min = sampling.mag = Filter::Nearest;
   const Json* filter = object.find("filter");
   if (filter == nullptr) return;
-  readFilter(*filter, sampling, reading.mistakes);
+  readFilter(*filter, sampling, builder.mistakes);
   if (binding.depth && sampling.usesMipmaps()) throw badInput(filter->where(), "depth has no mipmaps");
   if (!unfiltered.empty() && (sampling.min != Filter::Nearest || sampling.mag != Filter::Nearest)) {
     throw badInput(filter->where(), "{} cannot be filtered; use \"nearest\"", unfiltered);
@@ -104,7 +104,7 @@ const SharedBinding& TextureReader::binding(const Json& value) {
 ChannelType TextureReader::channelType(const Json& value) {
   if (const auto* imported = std::any_cast<ImportedTexture>(&value.imported)) return imported->type;
   const TextureBinding& bound = *binding(value);
-  if (bound.target) return reading_.scene.targets[*bound.target].cube ? ChannelType::Cube : ChannelType::Flat;
+  if (bound.target) return builder_.scene.targets[*bound.target].cube ? ChannelType::Cube : ChannelType::Flat;
   const TextureSource::Shape shape = bound.source->shape;
   return shape == TextureSource::Shape::Flat   ? ChannelType::Flat
          : shape == TextureSource::Shape::Cube ? ChannelType::Cube
@@ -115,7 +115,7 @@ Size TextureReader::sizeOf(const Json& value) {
   const TextureBinding& bound = *binding(value);
   if (bound.unavailable) throw Error(*bound.unavailable);
   if (bound.target) {
-    const Target& target = reading_.scene.targets[*bound.target];
+    const Target& target = builder_.scene.targets[*bound.target];
     if (target.size) return *target.size;
     throw badInput(value.where(), "the output cannot take its size from \"{}\", which takes its own from the output",
                    target.name);
@@ -127,7 +127,7 @@ Size TextureReader::sizeOf(const Json& value) {
 
 TextureBinding TextureReader::readBinding(const Json& object) {
   TextureBinding binding{.where = object.keyWhere()};
-  Fields fields(object, keys::kTexture, reading_.mistakes);
+  Fields fields(object, keys::kTexture, builder_.mistakes);
   fields.read("wrap", binding.sampling.wrap, readWrap);
   const Json& content = fields.oneOf({"file", "cube", "layers", "target", "data"});
   if (content.key != "data") fields.forbid({"size"}, "goes with \"data\"");
@@ -138,7 +138,7 @@ TextureBinding TextureReader::readBinding(const Json& object) {
       binding.source = readSource(object, content, fields);
     }
   });
-  fields.step([&] { readFilterOf(object, binding, reading_); });
+  fields.step([&] { readFilterOf(object, binding, builder_); });
   fields.finish();
   return binding;
 }
@@ -148,7 +148,7 @@ void TextureReader::bindTarget(const Json& name, Fields& fields, TextureBinding&
   fields.read("depth", binding.depth, readBool);
   fields.read("compare", binding.sampling.compare, readWord, words::kCompareFuncs);
   if (!binding.depth) fields.forbid({"compare"}, "needs \"depth\": true");
-  binding.target = reading_.target(name);
+  binding.target = builder_.target(name);
 }
 
 std::shared_ptr<const TextureSource> TextureReader::readSource(const Json& object, const Json& content,
@@ -181,8 +181,8 @@ std::shared_ptr<const TextureSource> TextureReader::readSource(const Json& objec
 }
 
 ImageFile TextureReader::readImageFile(const Json& path) {
-  ImageFile file{.path = reading_.usePath(path), .where = path.where()};
-  if (reading_.targets.contains(path.text) && stampOf(file.path) == FileStamp{}) {
+  ImageFile file{.path = builder_.usePath(path), .where = path.where()};
+  if (builder_.targets.contains(path.text) && stampOf(file.path) == FileStamp{}) {
     throw badInput(file.where, "a string here names a file; to sample the target, write {{\"target\": \"{}\"}}",
                    path.text);
   }

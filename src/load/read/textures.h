@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "load/read/reading.h"
+#include "load/read/scene_builder.h"
 
 namespace glshot {
 
@@ -17,7 +17,7 @@ struct ImportedTexture {
 // Reads the values of `textures`. Bindings of the same files share one source.
 class TextureReader {
  public:
-  explicit TextureReader(Reading& reading) : reading_(reading) {}
+  explicit TextureReader(SceneBuilder& builder) : builder_(builder) {}
 
   const SharedBinding& binding(const Json& value);
   // Of a value that `binding` has accepted.
@@ -32,7 +32,7 @@ class TextureReader {
   ImageFile readImageFile(const Json& path);
   std::shared_ptr<const TextureSource> shared(TextureSource source);
 
-  Reading& reading_;
+  SceneBuilder& builder_;
   Memo<const Json*, SharedBinding> bindings_;
   Memo<std::string, std::shared_ptr<const TextureSource>> sources_;
 };

@@ -101,12 +101,12 @@ Interleaved storeVertices(const Json& vertices, const Layout& layout) {
   return {std::make_shared<std::string>(std::move(bytes)), stride, shape.count / perVertex};
 }
 
-Interleaved loadVertices(Reading& reading, const Json& object, const Layout& layout) {
+Interleaved loadVertices(SceneBuilder& builder, const Json& object, const Layout& layout) {
   Interleaved vertices;
-  Fields fields(object, keys::kVertexFile, reading.mistakes);
+  Fields fields(object, keys::kVertexFile, builder.mistakes);
   fields.read("stride", vertices.stride, readInt, 0, limits::kVertexStride);
   const Json& file = fields.require("file");
-  vertices.data = reading.binaryFile(file);
+  vertices.data = builder.binaryFile(file);
   fields.finish();
 
   size_t start = SIZE_MAX;
@@ -150,22 +150,22 @@ void storeAttributeData(const Json& data, Attribute& attribute) {
   attribute.data = std::make_shared<std::string>(storeNumbers(data, shape.count, attribute.type));
 }
 
-Stream readAttributeObject(Reading& reading, const Json& object) {
+Stream readAttributeObject(SceneBuilder& builder, const Json& object) {
   Attribute attribute{.where = object.keyWhere()};
-  Fields fields(object, keys::kAttribute, reading.mistakes);
+  Fields fields(object, keys::kAttribute, builder.mistakes);
   readComponents(fields, attribute);
   fields.read("stride", attribute.stride, readInt, 0, limits::kVertexStride);
   fields.read("divisor", attribute.divisor, readInt, 0, INT_MAX);
   const Json& content = fields.oneOf({"data", "buffer"});
   size_t bytes = 0;
   if (content.key == "buffer") {
-    const size_t buffer = reading.buffer(content);
+    const size_t buffer = builder.buffer(content);
     fields.finish();
     if (attribute.size == 0) throw badInput(object.where(), "an attribute from a buffer needs a \"size\"");
-    if (object.find("type") == nullptr) attribute.type = reading.bufferTypes[buffer];
+    if (object.find("type") == nullptr) attribute.type = builder.bufferTypes[buffer];
     if (attribute.stride == 0) attribute.stride = valueBytes(attribute);
     attribute.buffer = buffer;
-    bytes = reading.scene.buffers[buffer].bytes;
+    bytes = builder.scene.buffers[buffer].bytes;
   } else {
     fields.finish();
     storeAttributeData(content, attribute);
@@ -204,11 +204,11 @@ IndexList indexListOf(Indices indices, const Json* written) {
   return list;
 }
 
-Streams readInterleaved(Reading& reading, const Json& vertices, const Json& layout) {
+Streams readInterleaved(SceneBuilder& builder, const Json& vertices, const Json& layout) {
   if (!vertices.isList() && !vertices.isObject()) throw wrongValue(vertices, R"(a list, or {"file": "a.bin"})");
-  const Layout entries = readLayout(layout, vertices, reading.mistakes);
+  const Layout entries = readLayout(layout, vertices, builder.mistakes);
   const Interleaved stored =
-      vertices.isList() ? storeVertices(vertices, entries) : loadVertices(reading, vertices, entries);
+      vertices.isList() ? storeVertices(vertices, entries) : loadVertices(builder, vertices, entries);
   Streams streams;
   for (const LayoutEntry& entry : entries) {
     Stream stream{entry.attribute, stored.rows};
@@ -222,25 +222,25 @@ Streams readInterleaved(Reading& reading, const Json& vertices, const Json& layo
   return streams;
 }
 
-Stream readAttribute(Reading& reading, const Json& value) {
-  if (value.isObject() && !hasKeyframes(value)) return readAttributeObject(reading, value);
-  if (!hasRows(value)) return readConstant(value, reading.mistakes);
+Stream readAttribute(SceneBuilder& builder, const Json& value) {
+  if (value.isObject() && !hasKeyframes(value)) return readAttributeObject(builder, value);
+  if (!hasRows(value)) return readConstant(value, builder.mistakes);
   Attribute attribute{.size = 0, .where = value.keyWhere()};
   storeAttributeData(value, attribute);
   const size_t bytes = attribute.data->size();
   return streamOver(std::move(attribute), bytes);
 }
 
-IndexList readIndices(Reading& reading, const Json& value) {
+IndexList readIndices(SceneBuilder& builder, const Json& value) {
   if (!value.isObject()) {
     return indexListOf({std::make_shared<std::string>(storeNumbers(value, shapeOf(value).count, ScalarType::UInt))},
                        &value);
   }
   Indices indices;
-  Fields fields(value, keys::kIndexFile, reading.mistakes);
+  Fields fields(value, keys::kIndexFile, builder.mistakes);
   fields.step([&] { indices.type = readWord(value.require("type"), words::kIndexTypes); });
   const Json& file = fields.require("file");
-  indices.data = reading.binaryFile(file);
+  indices.data = builder.binaryFile(file);
   fields.finish();
   if (indices.data->size() % bytesOf(indices.type) != 0) {
     throw badInput(file.where(), "\"{}\" has {}, which does not fill indices of {} bytes", file.text,

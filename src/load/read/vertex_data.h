@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "load/read/reading.h"
+#include "load/read/scene_builder.h"
 
 // Reads `vertices`, `layout`, `attributes` and `indices`, each by itself.
 namespace glshot {
@@ -27,11 +27,11 @@ struct IndexList {
   [[nodiscard]] size_t at(size_t position) const;
 };
 
-Streams readInterleaved(Reading& reading, const Json& vertices, const Json& layout);
+Streams readInterleaved(SceneBuilder& builder, const Json& vertices, const Json& layout);
 
-Stream readAttribute(Reading& reading, const Json& value);
+Stream readAttribute(SceneBuilder& builder, const Json& value);
 
-IndexList readIndices(Reading& reading, const Json& value);
+IndexList readIndices(SceneBuilder& builder, const Json& value);
 
 // `bytes` is the size of the data or buffer that the attribute reads.
 Stream streamOver(Attribute attribute, size_t bytes);

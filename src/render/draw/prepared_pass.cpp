@@ -25,7 +25,7 @@ PreparedPass::PreparedPass(Workspace& workspace, const Pass& pass, DrawObjects& 
     if (!errors.attempt([&] { draws_.emplace_back(DrawSite{workspace, pass, draw}, objects); })) continue;
     if (draws_.back().needsStraightColor() && !alphaSwitch_) alphaSwitch_.emplace(300, kSwitchAlpha);
     for (const SamplerSet::Unit& unit : draws_.back().samplers().units()) {
-      if (unit.plane) sampled_[unit.plane] = unit.frozen;
+      if (unit.attachment) sampled_[unit.attachment] = unit.frozen;
     }
   }
   if (!draws_.empty() && draws_.front().masksColor()) overwritesColor_ = false;
@@ -47,7 +47,7 @@ void PreparedPass::checkLimits() const {
 void PreparedPass::run(Moment moment) {
   for (int turn = 0; turn < pass_->repeat; ++turn) {
     const bool clears = pass_->clear && (turn == 0 || pass_->clearsEachRepeat);
-    prepareSampledPlanes(clears && pass_->spared.empty());
+    prepareSampledPlanes(clears && pass_->leftUncleared.empty());
     for (const int face : faces_) {
       if (!surfaces_.empty()) bindFace(face, clears);
       moment.face = face;
@@ -73,20 +73,21 @@ void PreparedPass::runDraws(const Moment& moment) {
 }
 
 void PreparedPass::prepareSampledPlanes(bool clears) {
-  for (const auto& [plane, drawnOn] : sampled_) {
-    plane->settle();
+  for (const auto& [attachment, drawnOn] : sampled_) {
+    attachment->settle();
     if (!drawnOn) continue;
     // A face that is about to be replaced needs no copy: the two textures just change places.
     Faces replaced;
-    for (const int face : faces_) replaced[face] = clears || (overwritesColor_ && plane == &surfaces_.front()->color);
-    plane->freeze(replaced);
+    for (const int face : faces_)
+      replaced[face] = clears || (overwritesColor_ && attachment == &surfaces_.front()->color);
+    attachment->freeze(replaced);
   }
 }
 
 void PreparedPass::bindFace(int face, bool clears) {
   // Only the first surface's depth is drawn with, but the others' is cleared with their colour.
   const auto isCleared = [&](size_t index) {
-    return clears && std::ranges::count(pass_->spared, std::pair(index, face)) == 0;
+    return clears && std::ranges::count(pass_->leftUncleared, std::pair(index, face)) == 0;
   };
   for (size_t index = 1; index < surfaces_.size(); ++index) {
     if (isCleared(index)) surfaces_[index]->fillDepth(face);
@@ -94,7 +95,7 @@ void PreparedPass::bindFace(int face, bool clears) {
   GL(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, framebuffer_.get());
   for (GLenum attachment = GL_COLOR_ATTACHMENT0; Surface * surface : surfaces_)
     surface->color.attachForDrawing(attachment++, face);
-  std::optional<Plane>& depth = surfaces_.front()->depth;
+  std::optional<Attachment>& depth = surfaces_.front()->depth;
   if (depth) depth->attachForDrawing(GL_DEPTH_STENCIL_ATTACHMENT, face);
   if (!clears) return;
   const Color color = workspace_->isPremultiplied(*pass_) ? premultiplied(*pass_->clear) : *pass_->clear;

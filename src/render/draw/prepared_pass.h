@@ -28,7 +28,7 @@ class PreparedPass {
   gl::Framebuffer framebuffer_ = gl::Framebuffer::create();
   std::vector<PreparedDraw> draws_;
   std::optional<CoverProgram> alphaSwitch_;  // where a draw needs straight colour
-  std::map<Plane*, bool> sampled_;           // to whether the pass also draws on its surface
+  std::map<Attachment*, bool> sampled_;      // to whether the pass also draws on its surface
 };
 
 }  // namespace glshot

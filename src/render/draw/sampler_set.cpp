@@ -68,7 +68,7 @@ SamplerSet::Unit unitFor(const gl::Variable& sampler, const DrawSite& site) {
     const PixelFormat format = binding.depth ? PixelFormat{} : surface.spec.format;
     requireMatch(sampler, binding, surface.spec.color.cube ? Shape::Cube : Shape::Flat, format);
     sampling = completeSampling(binding, format, context.driver);
-    unit.plane = binding.depth ? &surface.depth.value() : &surface.color;
+    unit.attachment = binding.depth ? &surface.depth.value() : &surface.color;
     unit.frozen = std::ranges::count(site.pass.targets, *binding.target) > 0;
   }
   unit.sampler = context.samplerFor(sampling);
@@ -86,7 +86,8 @@ SamplerSet::SamplerSet(const Program& program, const DrawSite& site) {
 
 void SamplerSet::apply(StateCache& state) const {
   for (size_t index = 0; const Unit& unit : units_) {
-    state.bindTexture(index++, unit.target, unit.plane ? unit.plane->texture(unit.frozen) : unit.texture, unit.sampler);
+    state.bindTexture(index++, unit.target, unit.attachment ? unit.attachment->texture(unit.frozen) : unit.texture,
+                      unit.sampler);
   }
 }
 

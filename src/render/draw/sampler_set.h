@@ -18,8 +18,8 @@ class SamplerSet {
     GLenum target = 0;
     GLuint sampler = 0;
     GLuint texture = 0;
-    Plane* plane = nullptr;  // in place of `texture`: a target's changes as it is swapped
-    bool frozen = false;     // the pass draws on that target
+    Attachment* attachment = nullptr;  // in place of `texture`: a target's changes as it is swapped
+    bool frozen = false;               // the pass draws on that target
   };
   [[nodiscard]] const std::vector<Unit>& units() const { return units_; }
 

@@ -12,7 +12,7 @@ constexpr std::string_view kResolve =
 
 }  // namespace
 
-ConversionPass::ConversionPass(Context& context, Plane& source, const Location& where)
+ConversionPass::ConversionPass(Context& context, Attachment& source, const Location& where)
     : context_(&context),
       source_(&source),
       program_(source.spec().samplesAsTexture ? CoverProgram(310, kResolve) : CoverProgram(300, kDepth)),

@@ -6,17 +6,17 @@
 
 namespace glshot {
 
-// Draws what cannot be read back as it is onto a float surface: a depth plane as grey, or a multisampled target with
-// straight alpha along its edges.
+// Draws what cannot be read back as it is onto a float surface: a depth attachment as grey, or a multisampled target
+// with straight alpha along its edges.
 class ConversionPass {
  public:
-  ConversionPass(Context& context, Plane& source, const Location& where);
+  ConversionPass(Context& context, Attachment& source, const Location& where);
 
   Surface& run();
 
  private:
   Context* context_;
-  Plane* source_;
+  Attachment* source_;
   CoverProgram program_;
   Surface converted_;
 };

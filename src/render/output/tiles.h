@@ -8,7 +8,7 @@
 // An output that is too large for one surface is drawn one tile at a time. Rectangles count from the bottom left.
 namespace glshot {
 
-// One tile where the output fits. The first is the largest. `pixelBytes` is the memory of one pixel's planes.
+// One tile where the output fits. The first is the largest. `pixelBytes` is the memory of one pixel's attachments.
 std::vector<Rect> planTiles(const Scene& scene, Size output, int pixelBytes, int surfaceLimit);
 
 // How a draw reaches one tile.

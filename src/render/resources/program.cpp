@@ -102,7 +102,7 @@ void Program::use() const {
 
 std::shared_ptr<Program> ProgramCache::get(const ProgramSource& source, bool tiled) {
   if (source.compute) driver_.requireVersion(310, "a compute shader", source.compute->where);
-  for (const Shader& shader : {source.vertex, source.fragment, source.compute}) {
+  for (const SharedShader& shader : {source.vertex, source.fragment, source.compute}) {
     const int version = shader ? shader->declared.version : 0;
     if (version == 310 || version == 320) driver_.requireVersion(version, "this shader", shader->where);
   }

@@ -6,15 +6,15 @@ namespace glshot {
 namespace {
 
 // The limit depends on the format, and on whether a texture holds the samples.
-int mostSamples(const PlaneSpec& plane) {
+int mostSamples(const AttachmentSpec& attachment) {
   GLint most = 1;
-  GL(glGetInternalformativ, plane.samplesAsTexture ? GL_TEXTURE_2D_MULTISAMPLE : GL_RENDERBUFFER, plane.format,
-     GL_SAMPLES, 1, &most);
+  GL(glGetInternalformativ, attachment.samplesAsTexture ? GL_TEXTURE_2D_MULTISAMPLE : GL_RENDERBUFFER,
+     attachment.format, GL_SAMPLES, 1, &most);
   return most;
 }
 
 SurfaceSpec checked(SurfaceSpec spec, const gl::Capabilities& driver) {
-  const PlaneSpec& color = spec.color;
+  const AttachmentSpec& color = spec.color;
   // Past its limit the driver reports nothing, and draws a part of the picture.
   driver.requireAtMost(std::max(color.size.width, color.size.height),
                        color.cube ? std::min(driver.cubeSize, driver.surfaceSize) : driver.surfaceSize,

@@ -4,16 +4,16 @@
 
 #include "gpu/gl/capabilities.h"
 #include "gpu/gl/types.h"
-#include "render/resources/plane.h"
+#include "render/resources/attachment.h"
 #include "scene/scene.h"
 
 namespace glshot {
 
 struct SurfaceSpec {
   PixelFormat format;  // for the output's 16 bits, rgba8; `color` has the real one
-  PlaneSpec color;
-  std::optional<PlaneSpec> depth;  // only where something uses it
-  std::string name;                // for messages
+  AttachmentSpec color;
+  std::optional<AttachmentSpec> depth;  // only where something uses it
+  std::string name;                     // for messages
   Location where;
 };
 
@@ -37,8 +37,8 @@ class Surface {
   void clearAttachment(int drawBuffer, const Color& value) const;
 
   SurfaceSpec spec;
-  Plane color;
-  std::optional<Plane> depth;
+  Attachment color;
+  std::optional<Attachment> depth;
 
  private:
   void bind(int face);

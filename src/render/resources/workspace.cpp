@@ -31,7 +31,7 @@ SurfaceSpec outputSpec(const Scene& scene, Size size, SampleType type, bool prem
           .where = scene.where};
 }
 
-PlaneSpec& depthOf(SurfaceSpec& spec) {
+AttachmentSpec& depthOf(SurfaceSpec& spec) {
   if (!spec.depth) spec.depth = {spec.color.size, GL_DEPTH24_STENCIL8, spec.color.samples, spec.color.cube, false};
   return *spec.depth;
 }
@@ -42,10 +42,10 @@ void addNeedsOf(const Pass& pass, const Draw& draw, std::vector<SurfaceSpec>& sp
   for (const auto& [name, binding] : draw.textures) {
     if (!binding->target) continue;
     SurfaceSpec& sampled = specs[*binding->target];
-    PlaneSpec& plane = binding->depth ? depthOf(sampled) : sampled.color;
-    plane.read = true;
-    plane.mipmaps |= binding->sampling.usesMipmaps() && !binding->depth && !sampled.format.isInteger();
-    plane.feedback |= std::ranges::count(pass.targets, *binding->target) > 0;
+    AttachmentSpec& attachment = binding->depth ? depthOf(sampled) : sampled.color;
+    attachment.read = true;
+    attachment.mipmaps |= binding->sampling.usesMipmaps() && !binding->depth && !sampled.format.isInteger();
+    attachment.feedback |= std::ranges::count(pass.targets, *binding->target) > 0;
   }
 }
 

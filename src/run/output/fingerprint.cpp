@@ -24,7 +24,7 @@ uint64_t digestOfFile(const Path& path) {
 
 std::string describeOverrides(const Overrides& overrides, const Job& job) {
   // Sizes and times are taken from the scene, where they are resolved. The rest do not change a frame.
-  const auto& [sizes, scale, fit, samples, clear, opaque, frames, firstFrame, fps, time, uniforms, textures, defines,
+  const auto& [sizePlan, scale, fit, samples, clear, opaque, frames, firstFrame, fps, time, uniforms, textures, defines,
                includeFolders, tolerance] = overrides;
   std::string text = fmt::format("{} {}x{} {} {} {}", scale.value_or(1), fit.value_or(Size()).width,
                                  fit.value_or(Size()).height, samples.value_or(0), clear.value_or(""), opaque);
@@ -44,7 +44,7 @@ uint64_t digestOfScene(const SinkContext& context) {
   const Timeline& timeline = context.scene.timeline;
   uint64_t digest =
       hashBytes(fmt::format("{} {} {:?} {} {} {} {} {} {} {:?}", GLSHOT_VERSION, context.options.device,
-                            context.take.suffix, timeline.fps, timeline.startSeconds, context.job.destination.format,
+                            context.variant.suffix, timeline.fps, timeline.startSeconds, context.job.destination.format,
                             output.quality, output.bits, static_cast<int>(output.compression), output.fromTarget));
   digest = hashBytes(describeOverrides(context.options.overrides, context.job), digest);
   digest = hashBytes(pictureKeysOfJob(context.job.input.jobLine), digest);

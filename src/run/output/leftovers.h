@@ -12,12 +12,12 @@ namespace glshot {
 // another shard may be writing them.
 class Leftovers {
  public:
-  // `take` must stay in place.
-  void add(const Take& take);
+  // `variant` must stay in place.
+  void add(const VariantPlan& variant);
   void remove() const;
 
  private:
-  std::map<Path, std::vector<const Series*>> seriesByFolder_;
+  std::map<Path, std::vector<const SizePlan*>> seriesByFolder_;
 };
 
 }  // namespace glshot

@@ -34,13 +34,13 @@ class ImageSink : public Sink {
 
   std::vector<PictureResult> prepare(RenderRequest& request) override {
     request.type = sampleTypeFor(context_.job, context_.options.output.bits);
-    for (const Series& series : context_.take.series) requireEncodable(series.size, format_);
+    for (const SizePlan& sizePlan : context_.variant.sizes) requireEncodable(sizePlan.size, format_);
     return {};
   }
 
  protected:
   [[nodiscard]] std::string fingerprint(size_t sizeIndex, int frame) const {
-    return fingerprintOf(digest_, context_.take.series[sizeIndex].size, {frame, 1});
+    return fingerprintOf(digest_, context_.variant.sizes[sizeIndex].size, {frame, 1});
   }
 
   [[nodiscard]] EncodeOptions encodingOf(const Delivery& delivery) const {
@@ -55,7 +55,7 @@ class ImageSink : public Sink {
         formatDiagnostic(Location::ofFile(context_.job.label), "warning",
                          fmt::format("{} holds colour but is wholly transparent; write an alpha of 1, set \"opaque\": "
                                      "true or pass --opaque",
-                                     context_.take.series[delivery.frame.sizeIndex].name.at(delivery.frame.number)));
+                                     context_.variant.sizes[delivery.frame.sizeIndex].name.at(delivery.frame.number)));
   }
 
   const SinkContext& context_;
@@ -90,7 +90,7 @@ class FileSink : public ImageSink {
 
  private:
   [[nodiscard]] Path pathOf(size_t sizeIndex, int frame) const {
-    return context_.take.series[sizeIndex].path.at(frame);
+    return context_.variant.sizes[sizeIndex].path.at(frame);
   }
 };
 
@@ -127,17 +127,17 @@ class StreamSink : public ImageSink {
 
 class VideoSink : public Sink {
  public:
-  explicit VideoSink(const SinkContext& context) : context_(context), videos_(context.take.series.size()) {}
+  explicit VideoSink(const SinkContext& context) : context_(context), videos_(context.variant.sizes.size()) {}
 
   std::vector<PictureResult> prepare(RenderRequest& request) override {
     request.type = sampleTypeFor(context_.job, context_.options.output.bits);
     const uint64_t digest = digestOfScene(context_);
     std::vector<PictureResult> kept;
     for (size_t size = 0; size < videos_.size(); ++size) {
-      const Series& series = context_.take.series[size];
-      if (series.frames.count == 0) continue;
-      VideoSettings settings{series.path.at(0), context_.job.destination.format, series.size,
-                             context_.scene.timeline.fps, fingerprintOf(digest, series.size, series.frames)};
+      const SizePlan& sizePlan = context_.variant.sizes[size];
+      if (sizePlan.frames.count == 0) continue;
+      VideoSettings settings{sizePlan.path.at(0), context_.job.destination.format, sizePlan.size,
+                             context_.scene.timeline.fps, fingerprintOf(digest, sizePlan.size, sizePlan.frames)};
       if (context_.options.output.resume && isFinishedVideo(settings)) {
         kept.push_back({.sizeIndex = size, .isOutput = true, .wasKept = true});
         request.frames[size].clear();
@@ -153,7 +153,7 @@ class VideoSink : public Sink {
   void commit(Delivery& delivery) override {
     VideoWriter& video = *videos_[delivery.frame.sizeIndex];
     video.add(delivery.frame.image);
-    if (delivery.frame.number + 1 < context_.take.series[delivery.frame.sizeIndex].frames.end()) return;
+    if (delivery.frame.number + 1 < context_.variant.sizes[delivery.frame.sizeIndex].frames.end()) return;
     video.finish();
     delivery.result.isOutput = true;
   }

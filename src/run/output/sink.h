@@ -16,7 +16,7 @@ struct SinkContext {
   const RunOptions& options;
   const Job& job;
   // Its ranges are this worker's share: other shards or workers may draw the rest of Scene::timeline.
-  const Take& take;
+  const VariantPlan& variant;
   const Scene& scene;
   Engine& engine;              // for driver(), in the sink's constructor
   std::function<void()> beat;  // for each frame that the sink draws itself, since --timeout counts frames

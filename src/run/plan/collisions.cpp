@@ -14,15 +14,15 @@ namespace fs = std::filesystem;
 template <typename Visit>
 void forEachOutput(const PlannedJob& planned, const Visit& visit) {
   if (planned.job.destination.kind == Destination::Kind::Stream) return;
-  for (const Take& take : planned.plan.takes) {
-    for (const Series& series : take.series) {
-      const size_t nameStart = series.path.before.rfind('/') + 1;
-      const std::string folder = realPath(series.path.before.substr(0, nameStart) + ".") / "";
+  for (const VariantPlan& variant : planned.plan.variants) {
+    for (const SizePlan& sizePlan : variant.sizes) {
+      const size_t nameStart = sizePlan.path.before.rfind('/') + 1;
+      const std::string folder = realPath(sizePlan.path.before.substr(0, nameStart) + ".") / "";
       std::error_code error;
       const bool folderExists = fs::exists(folder, error);
-      const int files = series.path.digits == 0 ? 1 : series.frames.count;
+      const int files = sizePlan.path.digits == 0 ? 1 : sizePlan.frames.count;
       for (int index = 0; index < files; ++index) {
-        const std::string path = series.path.at(series.frames.first + index);
+        const std::string path = sizePlan.path.at(sizePlan.frames.first + index);
         const bool isLink = folderExists && fs::is_symlink(path, error);
         visit(isLink ? identityOf(path) : hashBytes(folder + path.substr(nameStart)), path);
       }

@@ -15,47 +15,47 @@ int64_t boundary(int64_t total, int64_t part, int64_t parts) {
   return total / parts * part + std::min(part, total % parts);
 }
 
-int unitsOf(const Series& series, const Job& job) { return job.destination.isVideo() ? 1 : series.frames.count; }
+int unitsOf(const SizePlan& sizePlan, const Job& job) { return job.destination.isVideo() ? 1 : sizePlan.frames.count; }
 
 int64_t countUnits(std::span<const PlannedJob> jobs) {
   int64_t units = 0;
   for (const auto& [job, plan] : jobs) {
-    for (const Take& take : plan.takes) {
-      for (const Series& series : take.series) units += unitsOf(series, job);
+    for (const VariantPlan& variant : plan.variants) {
+      for (const SizePlan& sizePlan : variant.sizes) units += unitsOf(sizePlan, job);
     }
   }
   return units;
 }
 
-std::vector<Take> splitBySize(const Take& take) {
-  std::vector<Take> pieces(take.series.size(), take);
+std::vector<VariantPlan> splitBySize(const VariantPlan& variant) {
+  std::vector<VariantPlan> pieces(variant.sizes.size(), variant);
   for (size_t piece = 0; piece < pieces.size(); ++piece) {
     for (size_t size = 0; size < pieces.size(); ++size) {
-      if (size != piece) pieces[piece].series[size].frames.count = 0;
+      if (size != piece) pieces[piece].sizes[size].frames.count = 0;
     }
   }
   return pieces;
 }
 
-std::vector<Take> splitByFrames(const Take& take, int count) {
-  std::vector<Take> pieces(count, take);
+std::vector<VariantPlan> splitByFrames(const VariantPlan& variant, int count) {
+  std::vector<VariantPlan> pieces(count, variant);
   for (int piece = 0; piece < count; ++piece) {
-    for (Series& series : pieces[piece].series) {
-      const int begin = boundary(series.frames.count, piece, count);
-      const int end = boundary(series.frames.count, piece + 1, count);
-      series.frames = {series.frames.first + begin, end - begin};
+    for (SizePlan& sizePlan : pieces[piece].sizes) {
+      const int begin = boundary(sizePlan.frames.count, piece, count);
+      const int end = boundary(sizePlan.frames.count, piece + 1, count);
+      sizePlan.frames = {sizePlan.frames.first + begin, end - begin};
     }
   }
   return pieces;
 }
 
-bool isEmpty(const Take& take) { return countFrames(take) == 0; }
+bool isEmpty(const VariantPlan& variant) { return countFrames(variant) == 0; }
 
 }  // namespace
 
-int64_t countFrames(const Take& take) {
+int64_t countFrames(const VariantPlan& variant) {
   int64_t frames = 0;
-  for (const Series& series : take.series) frames += series.frames.count;
+  for (const SizePlan& sizePlan : variant.sizes) frames += sizePlan.frames.count;
   return frames;
 }
 
@@ -65,28 +65,29 @@ void keepShard(std::span<PlannedJob> jobs, Shard shard) {
   const int64_t end = boundary(total, shard.index + 1, shard.count);
   int64_t passed = 0;
   for (auto& [job, plan] : jobs) {
-    for (Take& take : plan.takes) {
-      for (Series& series : take.series) {
-        const int units = unitsOf(series, job);
+    for (VariantPlan& variant : plan.variants) {
+      for (SizePlan& sizePlan : variant.sizes) {
+        const int units = unitsOf(sizePlan, job);
         const int from = std::clamp<int64_t>(begin - passed, 0, units);
         const int to = std::clamp<int64_t>(end - passed, 0, units);
-        if (to - from < units) series.frames = {series.frames.first + from, to - from};
+        if (to - from < units) sizePlan.frames = {sizePlan.frames.first + from, to - from};
         passed += units;
       }
     }
-    std::erase_if(plan.takes, isEmpty);
+    std::erase_if(plan.variants, isEmpty);
   }
 }
 
-std::vector<Take> splitTake(const Take& take, const Destination& destination, int workers, bool isAlone) {
-  std::vector<Take> pieces{take};
-  const bool isSmall =
-      std::ranges::all_of(take.series, [](const Series& series) { return series.size.area() <= kSmallFramePixels; });
+std::vector<VariantPlan> splitVariant(const VariantPlan& variant, const Destination& destination, int workers,
+                                      bool isAlone) {
+  std::vector<VariantPlan> pieces{variant};
+  const bool isSmall = std::ranges::all_of(
+      variant.sizes, [](const SizePlan& sizePlan) { return sizePlan.size.area() <= kSmallFramePixels; });
   if (destination.kind == Destination::Kind::Stream) {
-    pieces = splitBySize(take);  // so that the frames of one size lie together
-  } else if (take.framesAreIndependent && !destination.isVideo() && (isSmall || !isAlone)) {
-    const int64_t worthwhile = countFrames(take) / std::ssize(take.series) / kLeastFramesOfPiece;
-    pieces = splitByFrames(take, std::clamp<int64_t>(worthwhile, 1, workers));
+    pieces = splitBySize(variant);  // so that the frames of one size lie together
+  } else if (variant.framesAreIndependent && !destination.isVideo() && (isSmall || !isAlone)) {
+    const int64_t worthwhile = countFrames(variant) / std::ssize(variant.sizes) / kLeastFramesOfPiece;
+    pieces = splitByFrames(variant, std::clamp<int64_t>(worthwhile, 1, workers));
   }
   std::erase_if(pieces, isEmpty);
   return pieces;

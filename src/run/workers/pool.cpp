@@ -49,7 +49,7 @@ void Pool::plan(Job& job, std::function<void(TaskEnd)> ended) {
 
 size_t Pool::unfinished() const {
   size_t count = queue_.size();
-  for (const Worker& worker : workers_) count += worker.orders.size();
+  for (const Worker& worker : workers_) count += worker.tasks.size();
   return count;
 }
 
@@ -61,17 +61,17 @@ void Pool::startWorker() {
   Descriptor ours(ends[0]);
   Descriptor theirs(ends[1]);
   checked(fcntl(ours.get(), F_SETFL, O_NONBLOCK), "fcntl");
-  Pulse::Shared pulse = Pulse::makeShared();
+  Heartbeat::Shared heartbeat = Heartbeat::makeShared();
   Child process = Child::fork([&]() -> int {
     InterruptionGuard::restoreSignals();
-    serveTasks(run_, threads, workload_, Channel(std::move(theirs)), *pulse);
+    serveTasks(run_, threads, workload_, Channel(std::move(theirs)), *heartbeat);
   });
-  workers_.push_back({std::move(process), Channel(std::move(ours)), std::move(pulse)});
+  workers_.push_back({std::move(process), Channel(std::move(ours)), std::move(heartbeat)});
 }
 
 void Pool::dispatch() {
   for (Worker& worker : workers_) {
-    if (!queue_.empty() && worker.orders.empty()) handOut(worker);
+    if (!queue_.empty() && worker.tasks.empty()) handOut(worker);
   }
   while (!queue_.empty() && std::ssize(workers_) < mostWorkers_) {
     startWorker();
@@ -85,23 +85,23 @@ void Pool::dispatch() {
 // A second order saves the worker from waiting for the parent, but must not be held up by a long first one while
 // another worker could do it.
 bool Pool::mayQueueBehind(const Worker& worker) const {
-  if (worker.orders.size() != 1 || queue_.size() < 2 * workers_.size()) return false;
-  const std::optional<Take>& current = worker.orders.front().take;
-  return !current || (queue_.front().take && countFrames(*current) == 1);
+  if (worker.tasks.size() != 1 || queue_.size() < 2 * workers_.size()) return false;
+  const std::optional<VariantPlan>& current = worker.tasks.front().variant;
+  return !current || (queue_.front().variant && countFrames(*current) == 1);
 }
 
 void Pool::handOut(Worker& worker) {
   // Among the next few, prefer a scene that this worker has loaded already. A lone worker keeps to the order.
   const auto near = queue_.begin() + std::min(queue_.size(), 2 * workers_.size() - 1);
-  auto chosen = std::find_if(queue_.begin(), near, [&](const Order& order) {
-    return !order.take || std::ranges::find(worker.planned, order.job->serial) != worker.planned.end();
+  auto chosen = std::find_if(queue_.begin(), near, [&](const QueuedTask& task) {
+    return !task.variant || std::ranges::find(worker.planned, task.job->serial) != worker.planned.end();
   });
   if (chosen == near) chosen = queue_.begin();
-  if (worker.orders.empty()) worker.pulse->beat();
-  const Order& order = worker.orders.emplace_back(std::move(*chosen));
+  if (worker.tasks.empty()) worker.heartbeat->beat();
+  const QueuedTask& task = worker.tasks.emplace_back(std::move(*chosen));
   queue_.erase(chosen);
-  worker.channel.send(Task{*order.job, order.take, workload_});
-  if (!order.take) worker.planned.push_back(order.job->serial);
+  worker.channel.send(Task{*task.job, task.variant, workload_});
+  if (!task.variant) worker.planned.push_back(task.job->serial);
   if (worker.planned.size() > kPlansRemembered) worker.planned.pop_front();
 }
 
@@ -111,8 +111,8 @@ int Pool::enforceTimeout() {
   const double allowed = *run_.options.timeoutSeconds;
   double wait = std::min(allowed, 3600.0);
   for (Worker& worker : workers_) {
-    if (worker.orders.empty() || worker.timedOut) continue;
-    const double left = allowed - worker.pulse->secondsSilent();
+    if (worker.tasks.empty() || worker.timedOut) continue;
+    const double left = allowed - worker.heartbeat->secondsSilent();
     worker.timedOut = left <= 0;
     if (worker.timedOut) worker.process.kill();
     if (!worker.timedOut) wait = std::min(wait, left);
@@ -145,14 +145,14 @@ bool Pool::listenTo(Worker& worker) {
   worker.channel.flush();
   const bool isAlive = worker.channel.receive();
   for (Reply reply; worker.channel.next(reply);) {
-    Order& order = worker.orders.front();
+    QueuedTask& task = worker.tasks.front();
     if (auto* picture = std::get_if<PictureResult>(&reply)) {
-      if (order.take) order.pictureDone(*order.take, std::move(*picture));
+      if (task.variant) task.pictureDone(*task.variant, std::move(*picture));
       continue;
     }
-    const auto ended = std::move(order.ended);
-    worker.orders.pop_front();
-    ++worker.ordersEnded;
+    const auto ended = std::move(task.ended);
+    worker.tasks.pop_front();
+    ++worker.tasksEnded;
     ended(std::get<TaskEnd>(std::move(reply)));
   }
   return isAlive;
@@ -162,8 +162,8 @@ Ending Pool::stop(Worker& worker) {
   worker.process.kill();
   const Ending ending = worker.process.wait();
   Leftovers leftovers;
-  for (const Order& order : worker.orders) {
-    if (order.take) leftovers.add(*order.take);
+  for (const QueuedTask& task : worker.tasks) {
+    if (task.variant) leftovers.add(*task.variant);
   }
   leftovers.remove();
   return ending;
@@ -174,20 +174,20 @@ void Pool::bury(Worker& worker) {
   throwIfInterrupted();
   if (ending.signal == SIGPIPE) throw Interrupted{SIGPIPE};  // nobody reads the pictures any more
 
-  // A worker that died between orders is no order's fault. One that never ended any is, or it would be tried for ever.
-  const bool wasBetweenOrders = worker.ordersEnded > 0 && worker.pulse->tasksBegun() == worker.ordersEnded;
-  const size_t blamed = worker.orders.empty() || wasBetweenOrders ? 0 : 1;
-  for (; worker.orders.size() > blamed; worker.orders.pop_back()) queue_.push_front(std::move(worker.orders.back()));
+  // A worker that died between tasks is no task's fault. One that never ended any is, or it would be tried for ever.
+  const bool wasBetweenTasks = worker.tasksEnded > 0 && worker.heartbeat->tasksBegun() == worker.tasksEnded;
+  const size_t blamed = worker.tasks.empty() || wasBetweenTasks ? 0 : 1;
+  for (; worker.tasks.size() > blamed; worker.tasks.pop_back()) queue_.push_front(std::move(worker.tasks.back()));
   if (blamed == 0) return;
 
-  const Order& order = worker.orders.front();
-  const Location where = Location::ofFile(order.job->label);
+  const QueuedTask& task = worker.tasks.front();
+  const Location where = Location::ofFile(task.job->label);
   const Error error =
       worker.timedOut
           ? environmentFailure(where, "timed out: no frame within {} s; look for an endless loop, or raise --timeout",
                                run_.options.timeoutSeconds.value_or(0))
           : environmentFailure(where, "the worker process crashed: it {}", ending.describe());
-  order.ended({.plan = {.failures = {{error.status(), error.what()}}}});
+  task.ended({.plan = {.failures = {{error.status(), error.what()}}}});
 }
 
 }  // namespace glshot

@@ -7,17 +7,17 @@
 
 #include "base/child.h"
 #include "run/runner.h"
+#include "run/workers/heartbeat.h"
 #include "run/workers/interruption.h"
-#include "run/workers/pulse.h"
 #include "run/workers/wire.h"
 
 namespace glshot {
 
 // A task, and who hears of it. The job must stay in place until `ended` has been called.
-struct Order {
+struct QueuedTask {
   const Job* job = nullptr;
-  std::optional<Take> take;
-  std::function<void(const Take&, PictureResult)> pictureDone;
+  std::optional<VariantPlan> variant;
+  std::function<void(const VariantPlan&, PictureResult)> pictureDone;
   std::function<void(TaskEnd)> ended;  // called exactly once, also after a crash or a time-out
 };
 
@@ -38,7 +38,7 @@ class Pool {
 
   // Gives the job its serial and has it planned.
   void plan(Job& job, std::function<void(TaskEnd)> ended);
-  void draw(Order order) { queue_.push_back(std::move(order)); }
+  void draw(QueuedTask task) { queue_.push_back(std::move(task)); }
 
   // Hands out work, sleeps until something happens, and calls whoever waits for it. Returns whether `descriptor`, if
   // there is one, can be read. Throws Interrupted.
@@ -51,10 +51,10 @@ class Pool {
   struct Worker {
     Child process;
     Channel channel;
-    Pulse::Shared pulse;
-    std::deque<Order> orders;      // the first is being done
+    Heartbeat::Shared heartbeat;
+    std::deque<QueuedTask> tasks;  // the first is being done
     std::deque<uint64_t> planned;  // the serials of the latest jobs that it loaded
-    size_t ordersEnded = 0;
+    size_t tasksEnded = 0;
     bool timedOut = false;
   };
 
@@ -73,7 +73,7 @@ class Pool {
   int threadsPerShare_ = 1;
   InterruptionGuard guard_;
   uint64_t serials_ = 0;
-  std::deque<Order> queue_;
+  std::deque<QueuedTask> queue_;
   std::list<Worker> workers_;
 };
 

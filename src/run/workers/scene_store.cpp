@@ -42,13 +42,13 @@ const std::vector<std::string>& SceneStore::variants(const Job& job, std::vector
   return document(job, filesRead).variants();
 }
 
-std::shared_ptr<const Scene> SceneStore::scene(const Job& job, size_t variant, std::vector<Path>& filesRead) {
-  std::string key = fmt::format("{}/{}", job.serial, variant);
+std::shared_ptr<const Scene> SceneStore::scene(const Job& job, size_t index, std::vector<Path>& filesRead) {
+  std::string key = fmt::format("{}/{}", job.serial, index);
   if (const Loaded<Scene>* kept = scenes_.find(key); kept && areUnchanged(kept->sources)) return kept->content;
 
   const Document& source = document(job, filesRead);
-  if (variant >= source.variants().size()) throw badInput({}, "the scene changed during the run; run it again");
-  Loaded<Scene> loaded{std::make_shared<Scene>(source.scene(variant, &filesRead))};
+  if (index >= source.variants().size()) throw badInput({}, "the scene changed during the run; run it again");
+  Loaded<Scene> loaded{std::make_shared<Scene>(source.scene(index, &filesRead))};
   loaded.sources = stamped(loaded.content->files);
   size_t cost = kSceneBytes + job.input.jobLine.size();
   for (const auto& [file, stamp] : loaded.sources) cost += stamp.bytes;

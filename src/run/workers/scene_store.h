@@ -18,7 +18,7 @@ class SceneStore {
 
   // `filesRead` is as for Document.
   const std::vector<std::string>& variants(const Job& job, std::vector<Path>& filesRead);
-  std::shared_ptr<const Scene> scene(const Job& job, size_t variant, std::vector<Path>& filesRead);
+  std::shared_ptr<const Scene> scene(const Job& job, size_t index, std::vector<Path>& filesRead);
 
  private:
   // Made from files, and good until one of them changes.

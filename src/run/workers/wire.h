@@ -16,7 +16,7 @@ enum class Workload { NotYetKnown, Usual, ManySmallPictures };
 
 struct Task {
   Job job;
-  std::optional<Take> take;  // what to draw; without it, the job is planned
+  std::optional<VariantPlan> variant;  // what to draw; without it, the job is planned
   Workload workload = Workload::Usual;
 };
 

@@ -7,7 +7,7 @@
 
 #include "base/limits.h"
 #include "run/plan/collisions.h"
-#include "run/workers/pipeline.h"
+#include "run/workers/frame_queue.h"
 #include "run/workers/scene_store.h"
 #include "scene/history.h"
 
@@ -41,19 +41,23 @@ Error tooManyPictures() {
   return badInput({}, "the frames of all variants and sizes are more than the limit of {} pictures", limits::kFrames);
 }
 
-RenderRequest requestFor(const Take& take, const std::string& fromTarget) {
+RenderRequest requestFor(const VariantPlan& variant, const std::string& fromTarget) {
   RenderRequest request{.fromTarget = fromTarget};
-  for (const Series& series : take.series) {
-    std::vector<int>& frames = request.frames.emplace_back(series.frames.count);
-    std::iota(frames.begin(), frames.end(), series.frames.first);
+  for (const SizePlan& sizePlan : variant.sizes) {
+    std::vector<int>& frames = request.frames.emplace_back(sizePlan.frames.count);
+    std::iota(frames.begin(), frames.end(), sizePlan.frames.first);
   }
   return request;
 }
 
 class Worker {
  public:
-  Worker(const Run& run, int threads, Channel channel, Pulse& pulse)
-      : run_(run), threads_(threads), channel_(std::move(channel)), pulse_(pulse), scenes_(run.options.overrides) {}
+  Worker(const Run& run, int threads, Channel channel, Heartbeat& heartbeat)
+      : run_(run),
+        threads_(threads),
+        channel_(std::move(channel)),
+        heartbeat_(heartbeat),
+        scenes_(run.options.overrides) {}
 
   // As early as may be, since the driver then starts while scenes load.
   void startEngineFor(Workload workload) {
@@ -71,15 +75,15 @@ class Worker {
  private:
   TaskEnd perform(const Task& task) {
     const Clock::time_point start = Clock::now();
-    pulse_.beginTask();
+    heartbeat_.beginTask();
     startEngineFor(task.workload);
     TaskEnd end;
-    if (!task.take) {
+    if (!task.variant) {
       end.plan = plan(task.job);
-    } else if (auto failure = attempt(task.job, [&] { draw(task.job, *task.take); })) {
+    } else if (auto failure = attempt(task.job, [&] { draw(task.job, *task.variant); })) {
       end.plan.failures.push_back(std::move(*failure));
     }
-    pulse_.rest();
+    heartbeat_.rest();
     end.seconds = secondsSince(start);
     return end;
   }
@@ -92,13 +96,13 @@ class Worker {
       plan.failures.push_back(std::move(*failure));
     }
     int64_t pictures = 0;
-    for (size_t variant = 0; variant < suffixes.size() && pictures <= limits::kFrames; ++variant) {
-      pulse_.beat();
-      const std::string& suffix = suffixes[variant];
+    for (size_t index = 0; index < suffixes.size() && pictures <= limits::kFrames; ++index) {
+      heartbeat_.beat();
+      const std::string& suffix = suffixes[index];
       auto failure = attempt(job, [&] {
-        const std::shared_ptr<const Scene> scene = scenes_.scene(job, variant, files);
+        const std::shared_ptr<const Scene> scene = scenes_.scene(job, index, files);
         files.insert(files.end(), scene->files.begin(), scene->files.end());
-        plan.takes.push_back(planTake(job, *scene, variant, suffix));
+        plan.variants.push_back(planVariant(job, *scene, index, suffix));
         pictures += scene->timeline.frames * std::ssize(scene->sizes);
       });
       if (failure) addFailure(plan.failures, std::move(*failure), suffix.empty() ? "" : job.name + suffix);
@@ -118,35 +122,36 @@ class Worker {
     if (run_.options.watch) plan.files.assign(files.begin(), files.end());
   }
 
-  [[nodiscard]] Take planTake(const Job& job, const Scene& scene, size_t variant, const std::string& suffix) const {
+  [[nodiscard]] VariantPlan planVariant(const Job& job, const Scene& scene, size_t index,
+                                        const std::string& suffix) const {
     const bool isSequence = scene.timeline.frames > 1;
     // Checking a scene is one step, however many frames it has.
     const FrameRange frames{scene.timeline.firstFrame, run_.makeSink ? scene.timeline.frames : 1};
-    Take take{variant, suffix, {}, scene.goldenFrames};
-    take.hasExpectations = !scene.expectations.empty();
-    take.framesAreIndependent =
-        isSequence && !dependsOnEarlierFrames(scene, run_.options.output.fromTarget, take.hasExpectations);
+    VariantPlan variant{index, suffix, {}, scene.goldenFrames};
+    variant.hasExpectations = !scene.expectations.empty();
+    variant.framesAreIndependent =
+        isSequence && !dependsOnEarlierFrames(scene, run_.options.output.fromTarget, variant.hasExpectations);
     for (size_t index = 0; index < scene.sizes.size(); ++index) {
       std::string whole = suffix;
       if (scene.sizes.size() > 1) whole += fmt::format("_{}x{}", scene.sizes[index].width, scene.sizes[index].height);
-      take.series.push_back({scene.sizes[index], numberedName(job.name + whole, isSequence),
-                             job.destination.pathOf(job.name, whole, isSequence), frames});
+      variant.sizes.push_back({scene.sizes[index], numberedName(job.name + whole, isSequence),
+                               job.destination.pathOf(job.name, whole, isSequence), frames});
     }
-    return take;
+    return variant;
   }
 
-  void draw(const Job& job, const Take& take) {
+  void draw(const Job& job, const VariantPlan& variant) {
     std::vector<Path> files;
-    const std::shared_ptr<const Scene> scene = scenes_.scene(job, take.variant, files);
-    if (!std::ranges::equal(scene->sizes, take.series, {}, {}, &Series::size)) {
+    const std::shared_ptr<const Scene> scene = scenes_.scene(job, variant.index, files);
+    if (!std::ranges::equal(scene->sizes, variant.sizes, {}, {}, &SizePlan::size)) {
       throw badInput({}, "the scene changed during the run; run it again");
     }
-    RenderRequest request = requestFor(take, run_.options.output.fromTarget);
+    RenderRequest request = requestFor(variant, run_.options.output.fromTarget);
     if (!run_.makeSink) return engine_->check(*scene, request);
 
-    const SinkContext context{run_.options, job, take, *scene, engine_.value(), [&] { pulse_.beat(); }};
+    const SinkContext context{run_.options, job, variant, *scene, engine_.value(), [&] { heartbeat_.beat(); }};
     const std::unique_ptr<Sink> sink = run_.makeSink(context);
-    pulse_.rest();
+    heartbeat_.rest();
     for (PictureResult& result : sink->prepare(request)) channel_.send(Reply(std::move(result)));
     deliver(*scene, request, *sink);
   }
@@ -156,30 +161,30 @@ class Worker {
     for (const std::vector<int>& ofSize : request.frames) frames += ofSize.size();
     if (frames == 0) return;
 
-    Pipeline pipeline(sink, threads_, frames, [&](PictureResult result) { channel_.send(Reply(std::move(result))); });
+    FrameQueue queue(sink, threads_, frames, [&](PictureResult result) { channel_.send(Reply(std::move(result))); });
     const auto frameReady = [&](Frame frame) {
-      pulse_.rest();
-      pipeline.push(std::move(frame));
-      pulse_.beat();
+      heartbeat_.rest();
+      queue.push(std::move(frame));
+      heartbeat_.beat();
     };
-    pulse_.beat();
-    engine_->render(scene, request, {frameReady, [&] { pulse_.beat(); }});
-    pulse_.rest();
-    pipeline.finish();
+    heartbeat_.beat();
+    engine_->render(scene, request, {frameReady, [&] { heartbeat_.beat(); }});
+    heartbeat_.rest();
+    queue.finish();
   }
 
   const Run& run_;
   int threads_;
   Channel channel_;
-  Pulse& pulse_;
+  Heartbeat& heartbeat_;
   std::optional<Engine> engine_;
   SceneStore scenes_;
 };
 
 }  // namespace
 
-void serveTasks(const Run& run, int threads, Workload workload, Channel channel, Pulse& pulse) {
-  Worker worker(run, threads, std::move(channel), pulse);
+void serveTasks(const Run& run, int threads, Workload workload, Channel channel, Heartbeat& heartbeat) {
+  Worker worker(run, threads, std::move(channel), heartbeat);
   worker.startEngineFor(workload);
   worker.serve();
   _exit(0);  // tearing the driver down would only take time

@@ -22,11 +22,11 @@ class VerdictPrinter : public Reporter {
     bool hasChecks = false;
     for (const PlannedJob& planned : jobs) {
       if (!planned.plan.failures.empty()) return;  // its own error says more
-      hasChecks = hasChecks || std::ranges::any_of(planned.plan.takes, &Take::hasExpectations);
+      hasChecks = hasChecks || std::ranges::any_of(planned.plan.variants, &VariantPlan::hasExpectations);
     }
-    forEachGolden(jobs, [&](const Job&, const Series& series, int frame) {
+    forEachGolden(jobs, [&](const Job&, const SizePlan& sizePlan, int frame) {
       hasChecks = true;
-      if (!unmet.empty()) unmet.erase(series.name.at(frame));
+      if (!unmet.empty()) unmet.erase(sizePlan.name.at(frame));
     });
     if (!unmet.empty()) throw badInput({}, "--only {}: no scene has a golden of this name", *unmet.begin());
     isPointless_ = !hasChecks;

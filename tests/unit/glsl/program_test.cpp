@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-Shader shaderOf(const std::string& name, const std::string& text) {
+SharedShader shaderOf(const std::string& name, const std::string& text) {
   const SourcePiece piece{text, {std::make_shared<TextFile>(TextFile{name, text}), 0}};
   return assembleShader({&piece, 1}, ".", {});
 }

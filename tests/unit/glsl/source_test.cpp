@@ -15,7 +15,7 @@ using testing::HasSubstr;
 
 class SourceTest : public testing::Test {
  protected:
-  Shader load(std::string_view text) { return loadShader(scratch.write("a.frag", text), folders); }
+  SharedShader load(std::string_view text) { return loadShader(scratch.write("a.frag", text), folders); }
   std::string refusal(std::string_view text) {
     return errorOf([&] { load(text); });
   }
@@ -32,7 +32,7 @@ TEST(Lexer, CommentsAndContinuationsDoNotFoolIt) {
 }
 
 TEST_F(SourceTest, VersionMayFollowAByteOrderMarkCommentsAndBlankLines) {
-  const Shader shader = load("\xEF\xBB\xBF// caf\xE9 \xD6\xD0\r\n\r\n/* */ # version 310 es\r\nvoid main() {}");
+  const SharedShader shader = load("\xEF\xBB\xBF// caf\xE9 \xD6\xD0\r\n\r\n/* */ # version 310 es\r\nvoid main() {}");
   EXPECT_EQ(shader->declared.version, 310);
   EXPECT_EQ(shader->text, "void main() {}\n");
   EXPECT_EQ(load("// #version 330\n#if 0\n#version 330\n#endif")->declared.version, 100);
@@ -55,7 +55,7 @@ TEST_F(SourceTest, NamesTheCauseOfUnreadableText) {
 }
 
 TEST_F(SourceTest, ReadsTheInterface) {
-  const Shader shader = load(R"(#version 310 es
+  const SharedShader shader = load(R"(#version 310 es
     #define TEXTURE sampler2D
     struct Light { vec3 color; };
     uniform Light lights[2], sun;  // uniform float commented;
@@ -86,7 +86,7 @@ TEST_F(SourceTest, ReadsTheInterface) {
 }
 
 TEST_F(SourceTest, AMacroMayDeclareWhatTheShaderMentions) {
-  const Shader shader = load("#define KNOB(name) uniform float name;\nKNOB(speed)\n");
+  const SharedShader shader = load("#define KNOB(name) uniform float name;\nKNOB(speed)\n");
   EXPECT_TRUE(shader->mayDeclare("speed"));
   EXPECT_FALSE(shader->mayDeclare("sped"));
 }
@@ -104,7 +104,7 @@ TEST_F(SourceTest, IncludesAreRelativeToTheirFileAndThenToTheFolders) {
   scratch.write("more/two.glsl", "wrong");
   scratch.write("more/three.glsl", "#include \"..\\lib\\two.glsl\"\nthree");
   folders = {"more"};
-  const Shader shader = load("#include \"lib/one.glsl\"");
+  const SharedShader shader = load("#include \"lib/one.glsl\"");
   EXPECT_EQ(shader->text, "#ifndef glshot_once_2\n#define glshot_once_2\ntwo\n#endif\nthree\none\n");
   EXPECT_THAT(shader->files, ElementsAre("a.frag", "lib/one.glsl", "lib/two.glsl", "more/three.glsl"));
 }
@@ -182,7 +182,7 @@ TEST_F(SourceTest, TheLineMapIsRightForAnyIncludeTree) {
       }
       scratch.write(std::to_string(file), text);
     }
-    const Shader shader = loadShader("0", {});
+    const SharedShader shader = loadShader("0", {});
     const std::vector<std::string_view> lines = glsl::split(shader->text, '\n');
     ASSERT_EQ(lines.size(), shader->map.lines.size());
     for (size_t index = 0; index < lines.size(); ++index) {

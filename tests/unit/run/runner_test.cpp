@@ -8,7 +8,7 @@
 
 #include "run/plan/shares.h"
 #include "run/report/progress_bar.h"
-#include "run/workers/pipeline.h"
+#include "run/workers/frame_queue.h"
 #include "support/scratch.h"
 
 namespace glshot {
@@ -21,21 +21,21 @@ std::vector<PlannedJob> randomRun(std::mt19937& random, const std::string& forma
   std::vector<PlannedJob> jobs(upTo(5));
   for (size_t index = 0; index < jobs.size(); ++index) {
     jobs[index].job = {.name = std::to_string(index), .destination = {.format = format}};
-    for (int variant = 0, variants = upTo(3); variant < variants; ++variant) {
-      const Series series{.size = {upTo(900), upTo(900)}, .frames = {upTo(50), upTo(2) == 1 ? 1 : upTo(200)}};
-      jobs[index].plan.takes.push_back({.variant = static_cast<size_t>(variant),
-                                        .series = std::vector<Series>(upTo(3), series),
-                                        .framesAreIndependent = upTo(2) == 1});
+    for (int index = 0, variants = upTo(3); index < variants; ++index) {
+      const SizePlan sizePlan{.size = {upTo(900), upTo(900)}, .frames = {upTo(50), upTo(2) == 1 ? 1 : upTo(200)}};
+      jobs[index].plan.variants.push_back({.index = static_cast<size_t>(index),
+                                           .sizes = std::vector<SizePlan>(upTo(3), sizePlan),
+                                           .framesAreIndependent = upTo(2) == 1});
     }
   }
   return jobs;
 }
 
-void addPictures(const Job& job, const Take& take, std::vector<Picture>& pictures) {
-  for (size_t size = 0; size < take.series.size(); ++size) {
-    const FrameRange frames = take.series[size].frames;
+void addPictures(const Job& job, const VariantPlan& variant, std::vector<Picture>& pictures) {
+  for (size_t size = 0; size < variant.sizes.size(); ++size) {
+    const FrameRange frames = variant.sizes[size].frames;
     for (int frame = frames.first; frame < frames.end(); ++frame) {
-      pictures.emplace_back(job.name, take.variant, size, frame);
+      pictures.emplace_back(job.name, variant.index, size, frame);
     }
   }
 }
@@ -45,8 +45,9 @@ std::vector<Picture> picturesOf(std::vector<PlannedJob> jobs, Shard shard, int w
   keepShard(jobs, shard);
   std::vector<Picture> pictures;
   for (const auto& [job, plan] : jobs) {
-    for (const Take& take : plan.takes) {
-      for (const Take& piece : splitTake(take, job.destination, workers, false)) addPictures(job, piece, pictures);
+    for (const VariantPlan& variant : plan.variants) {
+      for (const VariantPlan& piece : splitVariant(variant, job.destination, workers, false))
+        addPictures(job, piece, pictures);
     }
   }
   std::ranges::sort(pictures);
@@ -59,7 +60,7 @@ TEST(Shares, ShardsAndWorkersPartitionTheWorkEvenly) {
     const std::vector<PlannedJob> jobs = randomRun(random, "png");
     std::vector<Picture> whole;
     for (const auto& [job, plan] : jobs) {
-      for (const Take& take : plan.takes) addPictures(job, take, whole);
+      for (const VariantPlan& variant : plan.variants) addPictures(job, variant, whole);
     }
     const int shards = std::uniform_int_distribution(1, 40)(random);
     std::vector<Picture> gathered;
@@ -73,20 +74,20 @@ TEST(Shares, ShardsAndWorkersPartitionTheWorkEvenly) {
 }
 
 TEST(Shares, AVideoIsNeverCut) {
-  const Take take{.series = {{.frames = {5, 900}}}, .framesAreIndependent = true};
-  const std::vector<PlannedJob> jobs{{{.destination = {.format = "mp4"}}, {{take}}}};
+  const VariantPlan variant{.sizes = {{.frames = {5, 900}}}, .framesAreIndependent = true};
+  const std::vector<PlannedJob> jobs{{{.destination = {.format = "mp4"}}, {{variant}}}};
   EXPECT_EQ(picturesOf(jobs, {0, 2}, 4).size(), 900U);
   EXPECT_EQ(picturesOf(jobs, {1, 2}, 4).size(), 0U);
-  EXPECT_EQ(splitTake(take, jobs[0].job.destination, 4, true).size(), 1U);
+  EXPECT_EQ(splitVariant(variant, jobs[0].job.destination, 4, true).size(), 1U);
 }
 
 TEST(Shares, OnlyIndependentFramesAreSplitAmongWorkers) {
-  Take take{.series = {{.size = {64, 64}, .frames = {0, 900}}}};
-  EXPECT_EQ(splitTake(take, {}, 4, true).size(), 1U);
-  take.framesAreIndependent = true;
-  EXPECT_EQ(splitTake(take, {}, 4, true).size(), 4U);
-  take.series[0].size = {1920, 1080};
-  EXPECT_EQ(splitTake(take, {}, 4, true).size(), 1U);
+  VariantPlan variant{.sizes = {{.size = {64, 64}, .frames = {0, 900}}}};
+  EXPECT_EQ(splitVariant(variant, {}, 4, true).size(), 1U);
+  variant.framesAreIndependent = true;
+  EXPECT_EQ(splitVariant(variant, {}, 4, true).size(), 4U);
+  variant.sizes[0].size = {1920, 1080};
+  EXPECT_EQ(splitVariant(variant, {}, 4, true).size(), 1U);
 }
 
 class CountingSink : public Sink {
@@ -104,17 +105,17 @@ class CountingSink : public Sink {
 
 // Returns the most frames that the pipeline held once push() had returned.
 int pushFrames(CountingSink& sink, int count, Size size, std::vector<int>& done) {
-  Pipeline pipeline(sink, 4, count, [&](const PictureResult& result) { done.push_back(result.frame); });
+  FrameQueue queue(sink, 4, count, [&](const PictureResult& result) { done.push_back(result.frame); });
   int mostHeld = 0;
   for (int number = 0; number < count; ++number) {
-    pipeline.push({.number = number, .image = {.size = size}});
+    queue.push({.number = number, .image = {.size = size}});
     mostHeld = std::max(mostHeld, number + 1 - sink.committed);
   }
-  pipeline.finish();
+  queue.finish();
   return mostHeld;
 }
 
-TEST(Pipeline, KeepsTheOrderAndHoldsFewFrames) {
+TEST(FrameQueue, KeepsTheOrderAndHoldsFewFrames) {
   for (const auto& [size, mostHeld] : {std::pair{Size{8, 8}, 5}, {{4096, 4096}, 1}, {{16384, 16384}, 0}}) {
     CountingSink sink;
     std::vector<int> done;
@@ -125,7 +126,7 @@ TEST(Pipeline, KeepsTheOrderAndHoldsFewFrames) {
   }
 }
 
-TEST(Pipeline, ThrowsTheEarliestFailure) {
+TEST(FrameQueue, ThrowsTheEarliestFailure) {
   CountingSink sink;
   sink.failsFrom = 3;
   std::vector<int> done;

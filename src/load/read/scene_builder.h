@@ -15,7 +15,7 @@ namespace glshot {
 using NameIndex = std::map<std::string, std::optional<size_t>>;
 
 // What the parts of the reader share while one Scene is made.
-struct Reading {
+struct SceneBuilder {
   const Overrides& overrides;
   ErrorList& mistakes;
   std::vector<Path>& files;  // gains every file that is opened or looked for

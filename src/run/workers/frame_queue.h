@@ -13,14 +13,14 @@
 namespace glshot {
 
 // Carries frames through a sink on threads of its own, so that drawing goes on meanwhile. What it holds is bounded.
-class Pipeline {
+class FrameQueue {
  public:
   using Done = std::function<void(PictureResult)>;
 
   // `done` is called one at a time, in the order of push().
-  Pipeline(Sink& sink, int threads, size_t frames, Done done);
+  FrameQueue(Sink& sink, int threads, size_t frames, Done done);
   // Lets the frames that were pushed go through.
-  ~Pipeline();
+  ~FrameQueue();
 
   // Waits for room for the next frame. Both throw what the sink has thrown.
   void push(Frame frame);

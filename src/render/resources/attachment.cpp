@@ -1,10 +1,10 @@
-#include "render/resources/plane.h"
+#include "render/resources/attachment.h"
 
 #include "render/resources/texture.h"
 
 namespace glshot {
 
-Plane::Plane(const PlaneSpec& spec) : spec_(spec) {
+Attachment::Attachment(const AttachmentSpec& spec) : spec_(spec) {
   const auto [width, height] = spec.size;
   if (spec.samples == 1 || spec.read) texture_ = allocateTexture();
   if (spec.samples == 1) {
@@ -22,7 +22,7 @@ Plane::Plane(const PlaneSpec& spec) : spec_(spec) {
   }
 }
 
-gl::Texture Plane::allocateTexture() const {
+gl::Texture Attachment::allocateTexture() const {
   const auto [width, height] = spec_.size;
   gl::Texture texture = gl::Texture::create();
   GL(glBindTexture, textureTarget(), texture.get());
@@ -31,42 +31,42 @@ gl::Texture Plane::allocateTexture() const {
   return texture;
 }
 
-GLenum Plane::ownAttachment() const {
+GLenum Attachment::ownPoint() const {
   return spec_.format == GL_DEPTH24_STENCIL8 ? GL_DEPTH_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0;
 }
 
-void Plane::attachTexture(GLenum binding, GLenum attachment, const gl::Texture& texture, int face) const {
-  GL(glFramebufferTexture2D, binding, attachment, spec_.cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D,
+void Attachment::attachTexture(GLenum binding, GLenum point, const gl::Texture& texture, int face) const {
+  GL(glFramebufferTexture2D, binding, point, spec_.cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D,
      texture.get(), 0);
 }
 
-void Plane::attachSamples(GLenum binding, GLenum attachment, int face) const {
+void Attachment::attachSamples(GLenum binding, GLenum point, int face) const {
   if (samplesTexture_) {
-    GL(glFramebufferTexture2D, binding, attachment, GL_TEXTURE_2D_MULTISAMPLE, samplesTexture_.get(), 0);
+    GL(glFramebufferTexture2D, binding, point, GL_TEXTURE_2D_MULTISAMPLE, samplesTexture_.get(), 0);
   } else {
-    GL(glFramebufferRenderbuffer, binding, attachment, GL_RENDERBUFFER, samples_[face].get());
+    GL(glFramebufferRenderbuffer, binding, point, GL_RENDERBUFFER, samples_[face].get());
   }
 }
 
-void Plane::attachForDrawing(GLenum attachment, int face) {
-  spec_.samples > 1 ? attachSamples(GL_DRAW_FRAMEBUFFER, attachment, face)
-                    : attachTexture(GL_DRAW_FRAMEBUFFER, attachment, texture_, face);
+void Attachment::attachForDrawing(GLenum point, int face) {
+  spec_.samples > 1 ? attachSamples(GL_DRAW_FRAMEBUFFER, point, face)
+                    : attachTexture(GL_DRAW_FRAMEBUFFER, point, texture_, face);
   unsettled_.set(face);
 }
 
-void Plane::copyToTexture(int face) const {
+void Attachment::copyToTexture(int face) const {
   GL(glBindFramebuffer, GL_READ_FRAMEBUFFER, source_.get());
-  spec_.samples > 1 ? attachSamples(GL_READ_FRAMEBUFFER, ownAttachment(), face)
-                    : attachTexture(GL_READ_FRAMEBUFFER, ownAttachment(), frozen_, face);
+  spec_.samples > 1 ? attachSamples(GL_READ_FRAMEBUFFER, ownPoint(), face)
+                    : attachTexture(GL_READ_FRAMEBUFFER, ownPoint(), frozen_, face);
   GL(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, destination_.get());
-  attachTexture(GL_DRAW_FRAMEBUFFER, ownAttachment(), texture_, face);
+  attachTexture(GL_DRAW_FRAMEBUFFER, ownPoint(), texture_, face);
   const auto [width, height] = spec_.size;
   const GLbitfield parts =
-      ownAttachment() == GL_COLOR_ATTACHMENT0 ? GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
+      ownPoint() == GL_COLOR_ATTACHMENT0 ? GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
   GL(glBlitFramebuffer, 0, 0, width, height, 0, 0, width, height, parts, GL_NEAREST);
 }
 
-void Plane::settle() {
+void Attachment::settle() {
   if (unsettled_.none()) return;
   for (int face = 0; face < faceCount(); ++face) {
     if (spec_.samples > 1 && unsettled_[face]) copyToTexture(face);
@@ -78,7 +78,7 @@ void Plane::settle() {
   unsettled_.reset();
 }
 
-void Plane::freeze(Faces replaced) {
+void Attachment::freeze(Faces replaced) {
   // With multisampling, draws do not touch the texture anyway.
   if (!frozen_) return;
   std::swap(texture_, frozen_);
@@ -87,12 +87,12 @@ void Plane::freeze(Faces replaced) {
   }
 }
 
-GLuint Plane::texture(bool frozen) const { return frozen && frozen_ ? frozen_.get() : texture_.get(); }
+GLuint Attachment::texture(bool frozen) const { return frozen && frozen_ ? frozen_.get() : texture_.get(); }
 
-void Plane::bindForReading(int face) {
+void Attachment::bindForReading(int face) {
   settle();
   GL(glBindFramebuffer, GL_READ_FRAMEBUFFER, source_.get());
-  attachTexture(GL_READ_FRAMEBUFFER, ownAttachment(), texture_, face);
+  attachTexture(GL_READ_FRAMEBUFFER, ownPoint(), texture_, face);
 }
 
 }  // namespace glshot

@@ -1,4 +1,4 @@
-#include "run/workers/pipeline.h"
+#include "run/workers/frame_queue.h"
 
 #include <algorithm>
 
@@ -11,16 +11,16 @@ constexpr size_t kBudgetBytes = 96 * limits::kMebibyte;
 
 }  // namespace
 
-Pipeline::Pipeline(Sink& sink, int threads, size_t frames, Done done)
+FrameQueue::FrameQueue(Sink& sink, int threads, size_t frames, Done done)
     : sink_(sink), threads_(threads), frames_(frames), done_(std::move(done)) {}
 
-Pipeline::~Pipeline() {
+FrameQueue::~FrameQueue() {
   const std::scoped_lock lock(mutex_);
   closed_ = true;
   changed_.notify_all();
 }
 
-void Pipeline::push(Frame frame) {
+void FrameQueue::push(Frame frame) {
   const size_t bytes = std::max<size_t>(frame.image.totalBytes(), 1);
   // Where few frames can be under way at once, each spreads over several threads.
   const size_t atOnce = std::clamp<size_t>(kBudgetBytes / bytes, 1, std::min<size_t>(frames_, threads_));
@@ -38,13 +38,13 @@ void Pipeline::push(Frame frame) {
   if (failure_) std::rethrow_exception(failure_);
 }
 
-void Pipeline::finish() {
+void FrameQueue::finish() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return failure_ || committed_ >= pushed_; });
   if (failure_) std::rethrow_exception(failure_);
 }
 
-void Pipeline::work() {
+void FrameQueue::work() {
   std::unique_lock lock(mutex_);
   while (true) {
     changed_.wait(lock, [&] { return failure_ || closed_ || !waiting_.empty(); });
@@ -68,7 +68,7 @@ void Pipeline::work() {
   }
 }
 
-void Pipeline::carry(Delivery& delivery, size_t turn) {
+void FrameQueue::carry(Delivery& delivery, size_t turn) {
   const size_t bytes = std::max<size_t>(delivery.frame.image.totalBytes(), 1);
   sink_.process(delivery);
   std::unique_lock lock(mutex_);

@@ -11,17 +11,17 @@
 namespace glshot {
 
 // A worker's signs of life. They lie in memory shared with the parent, which so needs no message to apply --timeout.
-class Pulse {
+class Heartbeat {
  public:
   struct Unmap {
-    void operator()(Pulse* pulse) const { munmap(pulse, sizeof(Pulse)); }
+    void operator()(Heartbeat* heartbeat) const { munmap(heartbeat, sizeof(Heartbeat)); }
   };
-  using Shared = std::unique_ptr<Pulse, Unmap>;
+  using Shared = std::unique_ptr<Heartbeat, Unmap>;
 
   static Shared makeShared() {
-    void* memory = mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    void* memory = mmap(nullptr, sizeof(Heartbeat), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) throw std::bad_alloc();
-    return Shared(new (memory) Pulse);
+    return Shared(new (memory) Heartbeat);
   }
 
   // Starts the time allowed afresh.

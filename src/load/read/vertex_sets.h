@@ -10,7 +10,7 @@
 namespace glshot {
 
 // All the vertex data of one draw, or of one part of its mesh.
-struct Shape {
+struct VertexSet {
   Streams streams;
   std::optional<IndexList> indices;
   const MeshPart* part = nullptr;
@@ -21,22 +21,22 @@ struct Shape {
 };
 
 // Puts together a draw's `mesh`, `vertices`, `attributes` and `indices`. Where they clash, the innermost wins.
-class ShapeReader {
+class VertexSetReader {
  public:
-  explicit ShapeReader(Reading& reading) : reading_(reading) {}
+  explicit VertexSetReader(SceneBuilder& builder) : builder_(builder) {}
 
-  // One shape, which may be empty, or one for each part of a mesh.
-  const std::vector<Shape>& shapes(const Settings& settings);
+  // One set, which may be empty, or one for each part of a mesh.
+  const std::vector<VertexSet>& vertexSets(const Settings& settings);
 
  private:
-  std::vector<Shape> meshShapes(const Json& path);
-  Shape interleavedShape(const Settings& settings);
-  std::vector<Shape> assemble(const Settings& settings);
+  std::vector<VertexSet> setsOfMesh(const Json& path);
+  VertexSet interleavedSet(const Settings& settings);
+  std::vector<VertexSet> assemble(const Settings& settings);
 
-  Reading& reading_;
-  Memo<std::vector<const Json*>, std::vector<Shape>> assembled_;
+  SceneBuilder& builder_;
+  Memo<std::vector<const Json*>, std::vector<VertexSet>> assembled_;
   Memo<Path, Mesh> meshes_;
-  Memo<const Mesh*, std::vector<Shape>> meshShapes_;
+  Memo<const Mesh*, std::vector<VertexSet>> setsOfMeshes_;
   Memo<std::pair<const Json*, const Json*>, Streams> interleaved_;
   Memo<const Json*, Stream> attributes_;
   Memo<const Json*, IndexList> indices_;

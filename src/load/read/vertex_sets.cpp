@@ -1,16 +1,16 @@
-#include "load/read/shapes.h"
+#include "load/read/vertex_sets.h"
 
 namespace glshot {
 namespace {
 
-Shape shapeOfPart(const MeshPart& part) {
-  Shape shape{.part = &part};
+VertexSet shapeOfPart(const MeshPart& part) {
+  VertexSet vertexSet{.part = &part};
   for (const auto& [name, attribute] : part.geometry.attributes) {
-    shape.streams[name] = attribute.constant ? Stream{attribute} : streamOver(attribute, attribute.data->size());
+    vertexSet.streams[name] = attribute.constant ? Stream{attribute} : streamOver(attribute, attribute.data->size());
   }
-  if (part.geometry.indices) shape.indices = indexListOf(*part.geometry.indices, nullptr);
-  if (part.texture) shape.texture = std::make_shared<TextureBinding>(*part.texture);
-  return shape;
+  if (part.geometry.indices) vertexSet.indices = indexListOf(*part.geometry.indices, nullptr);
+  if (part.texture) vertexSet.texture = std::make_shared<TextureBinding>(*part.texture);
+  return vertexSet;
 }
 
 // Whether the mesh is drawn, and not vertices that are given further in.
@@ -28,55 +28,55 @@ bool usesMesh(const Settings& settings) {
 
 }  // namespace
 
-const std::vector<Shape>& ShapeReader::shapes(const Settings& settings) {
+const std::vector<VertexSet>& VertexSetReader::vertexSets(const Settings& settings) {
   std::vector<const Json*> given;
   for (const std::string_view key : {"mesh", "vertices", "layout", "indices"}) given.push_back(settings.find(key));
   for (const auto& [name, entry] : settings.names("attributes")) given.push_back(entry.value);
   return assembled_.get(given, [&] { return assemble(settings); });
 }
 
-std::vector<Shape> ShapeReader::meshShapes(const Json& path) {
-  const Path file = reading_.usePath(path);
-  const Mesh& mesh = meshes_.get(file, [&] { return loadMesh(file, path.where(), reading_.files); });
-  return meshShapes_.get(&mesh, [&] {
-    std::vector<Shape> all;
+std::vector<VertexSet> VertexSetReader::setsOfMesh(const Json& path) {
+  const Path file = builder_.usePath(path);
+  const Mesh& mesh = meshes_.get(file, [&] { return loadMesh(file, path.where(), builder_.files); });
+  return setsOfMeshes_.get(&mesh, [&] {
+    std::vector<VertexSet> all;
     all.reserve(mesh.parts.size());
     for (const MeshPart& part : mesh.parts) all.push_back(shapeOfPart(part));
     return all;
   });
 }
 
-Shape ShapeReader::interleavedShape(const Settings& settings) {
+VertexSet VertexSetReader::interleavedSet(const Settings& settings) {
   const Json* vertices = settings.find("vertices");
   const Json* layout = settings.find("layout");
   if (vertices == nullptr) return {};
   return {interleaved_.get({vertices, layout}, [&] {
-    if (layout != nullptr) return readInterleaved(reading_, *vertices, *layout);
+    if (layout != nullptr) return readInterleaved(builder_, *vertices, *layout);
     throw badInput(vertices->keyWhere(),
                    R"("vertices" needs a "layout", such as [{{"name": "a_position", "size": 2}}])");
   })};
 }
 
-std::vector<Shape> ShapeReader::assemble(const Settings& settings) {
+std::vector<VertexSet> VertexSetReader::assemble(const Settings& settings) {
   const bool isMesh = usesMesh(settings);
-  std::vector<Shape> all(1);
-  bool good = attempt(reading_.mistakes, [&] {
-    all = isMesh ? meshShapes(*settings.find("mesh")) : std::vector{interleavedShape(settings)};
+  std::vector<VertexSet> all(1);
+  bool good = attempt(builder_.mistakes, [&] {
+    all = isMesh ? setsOfMesh(*settings.find("mesh")) : std::vector{interleavedSet(settings)};
   });
 
   const int baseLayer = isMesh ? settings.entry("mesh").layer
                                : std::max(settings.entry("vertices").layer, settings.entry("layout").layer);
   for (const auto& named : settings.names("attributes")) {
     const Settings::Entry& entry = named.second;
-    good &= attempt(reading_.mistakes, [&] {
-      const Stream& stream = attributes_.get(entry.value, [&] { return readAttribute(reading_, *entry.value); });
-      for (Shape& shape : all) {
-        if (entry.layer >= baseLayer || !shape.has(entry.value->key)) shape.streams[entry.value->key] = stream;
+    good &= attempt(builder_.mistakes, [&] {
+      const Stream& stream = attributes_.get(entry.value, [&] { return readAttribute(builder_, *entry.value); });
+      for (VertexSet& vertexSet : all) {
+        if (entry.layer >= baseLayer || !vertexSet.has(entry.value->key)) vertexSet.streams[entry.value->key] = stream;
       }
     });
   }
   if (const Json* indices = settings.find("indices"); indices != nullptr && !isMesh) {
-    all.front().indices = indices_.get(indices, [&] { return readIndices(reading_, *indices); });
+    all.front().indices = indices_.get(indices, [&] { return readIndices(builder_, *indices); });
   }
   if (!good) throw Abandoned();
   return all;

@@ -1,4 +1,4 @@
-#include "load/read/reading.h"
+#include "load/read/scene_builder.h"
 
 #include "base/file.h"
 #include "base/limits.h"
@@ -23,9 +23,9 @@ size_t lookUp(const NameIndex& index, const Json& name, std::string_view noun) {
 
 }  // namespace
 
-Path Reading::usePath(const Json& value) { return files.emplace_back(readPath(value)); }
+Path SceneBuilder::usePath(const Json& value) { return files.emplace_back(readPath(value)); }
 
-SharedBytes Reading::binaryFile(const Json& value) {
+SharedBytes SceneBuilder::binaryFile(const Json& value) {
   const Path path = usePath(value);
   return binaries.get(path, [&]() -> SharedBytes {
     std::string bytes = readFile(path, limits::kBufferBytes, value.where());
@@ -34,8 +34,8 @@ SharedBytes Reading::binaryFile(const Json& value) {
   });
 }
 
-size_t Reading::target(const Json& name) const { return lookUp(targets, name, "target"); }
+size_t SceneBuilder::target(const Json& name) const { return lookUp(targets, name, "target"); }
 
-size_t Reading::buffer(const Json& name) const { return lookUp(buffers, name, "buffer"); }
+size_t SceneBuilder::buffer(const Json& name) const { return lookUp(buffers, name, "buffer"); }
 
 }  // namespace glshot

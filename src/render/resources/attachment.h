@@ -10,7 +10,7 @@ namespace glshot {
 
 using Faces = std::bitset<6>;
 
-struct PlaneSpec {
+struct AttachmentSpec {
   Size size;
   GLenum format = GL_RGBA8;
   int samples = 1;
@@ -23,12 +23,12 @@ struct PlaneSpec {
 
 // The memory of a surface's colour, or of its depth and stencil. Draws go to the multisampled storage if there is
 // one, and shaders read a plain texture.
-class Plane {
+class Attachment {
  public:
-  explicit Plane(const PlaneSpec& spec);
+  explicit Attachment(const AttachmentSpec& spec);
 
   // Attaches it to the bound draw framebuffer, and takes it to be changed.
-  void attachForDrawing(GLenum attachment, int face);
+  void attachForDrawing(GLenum point, int face);
 
   // Brings the texture up to date with what was drawn.
   void settle();
@@ -41,19 +41,19 @@ class Plane {
   [[nodiscard]] GLuint multisampledTexture() const { return samplesTexture_.get(); }
   [[nodiscard]] GLenum textureTarget() const { return spec_.cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D; }
   [[nodiscard]] int faceCount() const { return spec_.cube ? 6 : 1; }
-  [[nodiscard]] const PlaneSpec& spec() const { return spec_; }
+  [[nodiscard]] const AttachmentSpec& spec() const { return spec_; }
 
   // Makes the settled texture the source of glReadPixels.
   void bindForReading(int face);
 
  private:
   [[nodiscard]] gl::Texture allocateTexture() const;
-  [[nodiscard]] GLenum ownAttachment() const;
-  void attachTexture(GLenum binding, GLenum attachment, const gl::Texture& texture, int face) const;
-  void attachSamples(GLenum binding, GLenum attachment, int face) const;
+  [[nodiscard]] GLenum ownPoint() const;
+  void attachTexture(GLenum binding, GLenum point, const gl::Texture& texture, int face) const;
+  void attachSamples(GLenum binding, GLenum point, int face) const;
   void copyToTexture(int face) const;
 
-  PlaneSpec spec_;
+  AttachmentSpec spec_;
   gl::Texture texture_;
   gl::Texture frozen_;
   std::vector<gl::Renderbuffer> samples_;  // by face
