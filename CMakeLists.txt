@@ -11,8 +11,10 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 if(NOT PROJECT_IS_TOP_LEVEL)
   # To another project glshot is a tool, which must be fast in its debug builds too.
-  add_compile_options(-O3 -DNDEBUG)
+  add_compile_options(-O3)
 endif()
+# A broken invariant must end a worker, not give a wrong picture.
+add_compile_options(-UNDEBUG)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

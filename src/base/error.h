@@ -1,66 +1,71 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <filesystem>
-#include <memory>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-namespace glshot {
+#include "base/location.h"
 
-using Path = std::filesystem::path;
+namespace glshot {
 
 // The exit statuses. Where there are several, the highest wins.
 enum class Status { Ok = 0, Mismatch = 1, BadInput = 2, Environment = 3 };
 
-// Text that errors can point into: a file, an option's value or one pass of a Shadertoy export.
-struct TextFile {
-  std::string name;
-  std::string text;
-  int firstLine = 1;  // a job line is a TextFile of its own
+// An error or a warning. It stays in parts until it is shown.
+struct Diagnostic {
+  Status status = Status::BadInput;  // Ok for a warning
+  Place place;
+  std::string message;
+  std::vector<std::string> notes;  // a line each: "included from a.frag:3"
+
+  [[nodiscard]] bool isWarning() const { return status == Status::Ok; }
+  [[nodiscard]] std::string_view severity() const { return isWarning() ? "warning" : "error"; }
+  auto operator<=>(const Diagnostic&) const = default;
 };
 
-// Cheap to copy: the line and column are worked out only when an error is printed.
-struct Location {
-  std::shared_ptr<const TextFile> file;    // null: nowhere in particular
-  size_t offset = std::string_view::npos;  // npos: the file as a whole
-  bool hasColumn = true;
+using Diagnostics = std::vector<Diagnostic>;
 
-  static Location ofFile(const Path& path);
-  [[nodiscard]] int line() const;
-  // "file:line:column", or as much of that as is known.
-  [[nodiscard]] std::string describe() const;
-};
+// "file:line:column: LABEL message", the excerpt and the notes. No final newline.
+std::string textOf(const Diagnostic& diagnostic, std::string_view label);
+// Each with "error:" or "warning:" as its label.
+std::string textOf(std::span<const Diagnostic> diagnostics);
 
-// "file:line:column: KIND: message", then the line and a caret. No final newline.
-std::string formatDiagnostic(const Location& where, std::string_view kind, std::string_view message);
+Status highestStatus(std::span<const Diagnostic> diagnostics);
 
-// what() is the finished text for the user.
+// One or more diagnostics, thrown. what() is their text.
 class Error : public std::runtime_error {
  public:
-  Error(Status status, const std::string& text) : std::runtime_error(text), status_(status) {}
-  [[nodiscard]] Status status() const { return status_; }
+  explicit Error(Diagnostics diagnostics);
+
+  [[nodiscard]] const Diagnostics& diagnostics() const { return *diagnostics_; }
+  [[nodiscard]] Status status() const { return highestStatus(*diagnostics_); }
 
  private:
-  Status status_;
+  std::shared_ptr<const Diagnostics> diagnostics_;  // shared, since copying an exception must not throw
 };
 
 // The driver has reset. Everything on the context is gone, but a new one may work.
 class ContextLost : public Error {
  public:
-  ContextLost() : Error(Status::Environment, formatDiagnostic({}, "error", "the GL context was lost")) {}
+  ContextLost() : Error({{Status::Environment, {}, "the GL context was lost"}}) {}
 };
 
 template <typename... Args>
 [[nodiscard]] Error badInput(const Location& where, fmt::format_string<Args...> message, Args&&... args) {
-  return {Status::BadInput, formatDiagnostic(where, "error", fmt::format(message, std::forward<Args>(args)...))};
+  return Error({{Status::BadInput, where.place(), fmt::format(message, std::forward<Args>(args)...)}});
 }
 
 template <typename... Args>
 [[nodiscard]] Error environmentFailure(const Location& where, fmt::format_string<Args...> message, Args&&... args) {
-  return {Status::Environment, formatDiagnostic(where, "error", fmt::format(message, std::forward<Args>(args)...))};
+  return Error({{Status::Environment, where.place(), fmt::format(message, std::forward<Args>(args)...)}});
+}
+
+template <typename... Args>
+[[nodiscard]] Diagnostic warning(const Location& where, fmt::format_string<Args...> message, Args&&... args) {
+  return {Status::Ok, where.place(), fmt::format(message, std::forward<Args>(args)...)};
 }
 
 // Gathers independent mistakes, so that one run reports them all. A repeated one is kept once.
@@ -83,13 +88,12 @@ class ErrorList {
     }
   }
 
-  [[nodiscard]] bool empty() const { return texts_.empty(); }
+  [[nodiscard]] bool empty() const { return diagnostics_.empty(); }
   void throwIfAny() const;
 
  private:
-  std::vector<std::string> texts_;
+  Diagnostics diagnostics_;
   size_t repeats_ = 0;
-  Status status_ = Status::Ok;
 };
 
 }  // namespace glshot

@@ -22,10 +22,6 @@ Error cannotRead(const Path& path, const Location& namedAt, std::string_view cau
   return badInput(namedAt.file ? namedAt : Location::ofFile(path), "cannot read \"{}\": {}", path.string(), cause);
 }
 
-Error tooLarge(const Path& path, const Location& namedAt, size_t limit) {
-  return cannotRead(path, namedAt, fmt::format("it is larger than the limit of {} MiB", limit / limits::kMebibyte));
-}
-
 std::string suggestNeighbour(const Path& missing) {
   constexpr size_t kMostLookedAt = 1000;
   std::vector<std::string> names;
@@ -70,7 +66,12 @@ void requireFile(const Path& path, const Location& namedAt, size_t limit) {
     throw cannotRead(path, namedAt, number == ENOENT ? "no such file" + suggestNeighbour(path) : systemMessage(number));
   }
   if (S_ISDIR(status.st_mode)) throw cannotRead(path, namedAt, "it is a folder, where a file is needed");
-  if (static_cast<size_t>(status.st_size) > limit) throw tooLarge(path, namedAt, limit);
+  requireSize(path, status.st_size, limit, namedAt);
+}
+
+void requireSize(const Path& path, size_t bytes, size_t limit, const Location& namedAt) {
+  if (bytes <= limit) return;
+  throw cannotRead(path, namedAt, fmt::format("it is larger than the limit of {} MiB", limit / limits::kMebibyte));
 }
 
 std::string readFile(const Path& path, size_t limit, const Location& namedAt) {
@@ -83,7 +84,7 @@ std::string readFile(const Path& path, size_t limit, const Location& namedAt) {
   size_t filled = 0;
   // One byte more than the stated size shows the end. A pipe states none.
   for (size_t room = status.st_size + 1;; room = std::min(2 * room + 4096, limit + 1)) {
-    if (room > limit + 1 || filled > limit) throw tooLarge(path, namedAt, limit);
+    requireSize(path, std::max(room - 1, filled), limit, namedAt);
     content.resize(room);
     ssize_t got = 1;
     while (filled < room && (got = TEMP_FAILURE_RETRY(read(file.get(), &content[filled], room - filled))) > 0) {
@@ -97,12 +98,6 @@ std::string readFile(const Path& path, size_t limit, const Location& namedAt) {
     throw cannotRead(path, namedAt, "it is a Git LFS pointer, not the file itself; run \"git lfs pull\"");
   }
   return content;
-}
-
-std::shared_ptr<const TextFile> readText(const Path& path, size_t limit, const Location& namedAt) {
-  std::string text = readFile(path, limit, namedAt);
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  return std::make_shared<TextFile>(TextFile{path.string(), std::move(text)});
 }
 
 Path resolvePath(const Path& folder, std::string_view written) {

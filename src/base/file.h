@@ -49,11 +49,11 @@ FileStamp stampOf(const Path& path);
 // the path, if anywhere.
 void requireFile(const Path& path, const Location& namedAt = {}, size_t limit = SIZE_MAX);
 
+// Throws bad input if `bytes`, the size of the file at `path`, is past `limit`.
+void requireSize(const Path& path, size_t bytes, size_t limit, const Location& namedAt);
+
 // A whole file. Bad input if it is missing, a folder, a Git LFS pointer or larger than `limit` bytes.
 std::string readFile(const Path& path, size_t limit, const Location& namedAt = {});
-
-// readFile, less a UTF-8 byte order mark.
-std::shared_ptr<const TextFile> readText(const Path& path, size_t limit, const Location& namedAt = {});
 
 // A path as a user wrote it inside a file in `folder`. Backslashes separate folders.
 Path resolvePath(const Path& folder, std::string_view written);

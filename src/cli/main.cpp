@@ -24,7 +24,7 @@ void prepareProcess() {
 }
 
 int fail(const glshot::Error& error) {
-  glshot::printDiagnostic(error.what());
+  glshot::printDiagnostics(error.diagnostics());
   return static_cast<int>(error.status());
 }
 

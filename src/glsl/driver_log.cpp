@@ -102,8 +102,7 @@ std::optional<LineOrigin> originOfQuotedName(const ShaderSource& source, std::st
 
 Error errorAtQuotedName(const ShaderSource& source, const std::string& message) {
   const std::optional<LineOrigin> origin = originOfQuotedName(source, message);
-  return origin ? Error(Status::BadInput, source.map.describeError(*origin, message))
-                : badInput(source.where, "{}", message);
+  return origin ? Error({source.map.errorAt(*origin, message)}) : badInput(source.where, "{}", message);
 }
 
 Error describe(const PreparedStage& stage, const LogEntry& entry) {
@@ -111,7 +110,7 @@ Error describe(const PreparedStage& stage, const LogEntry& entry) {
   if (const auto number = textAfter(entry.message, glsl::kMistakeMarker)) {
     if (const size_t index = leadingNumber(*number); index < source.mistakes.size()) {
       const Mistake& mistake = source.mistakes[index];
-      return {Status::BadInput, source.map.describeError(mistake.origin, mistake.message, mistake.culprit)};
+      return Error({source.map.errorAt(mistake.origin, mistake.message, mistake.culprit)});
     }
   }
   const std::string message = withAdvice(source, userName(entry.message));
@@ -121,10 +120,9 @@ Error describe(const PreparedStage& stage, const LogEntry& entry) {
   if (entry.line == 0) return errorAtQuotedName(source, message);
   if (const auto last = lastLineBefore(stage, entry.line)) {
     const bool isUnfinished = holds(message, "syntax error");
-    return {Status::BadInput,
-            source.map.describeError(
-                originOfQuotedName(source, message).value_or(*last),
-                isUnfinished ? "syntax error, unexpected end of file; is a \"}\" or \";\" missing?" : message)};
+    return Error({source.map.errorAt(
+        originOfQuotedName(source, message).value_or(*last),
+        isUnfinished ? "syntax error, unexpected end of file; is a \"}\" or \";\" missing?" : message)});
   }
   const LineOrigin origin = originOf(stage, entry.line);
   if (origin.inclusion < 0) {
@@ -134,10 +132,11 @@ Error describe(const PreparedStage& stage, const LogEntry& entry) {
                     index < lines.size() ? userName(lines[index]) : "");
   }
   if (const auto name = textAfter(message, glsl::kMissingExtensionMarker)) {
-    return {Status::Environment,
-            source.map.describeError(origin, fmt::format("the driver lacks the extension {}", *name))};
+    Diagnostic lack = source.map.errorAt(origin, fmt::format("the driver lacks the extension {}", *name));
+    lack.status = Status::Environment;
+    return Error({lack});
   }
-  return {Status::BadInput, source.map.describeError(origin, message)};
+  return Error({source.map.errorAt(origin, message)});
 }
 
 // The driver's lines that are not warnings, on one line.
@@ -154,8 +153,7 @@ std::string summary(std::string_view log) {
 }  // namespace
 
 Error compileError(const PreparedStage& stage, std::string_view driverLog) {
-  std::vector<std::string> texts;
-  Status status = Status::BadInput;
+  Diagnostics errors;
   int lastLine = -1;
   bool listsCandidates = false;
   for (const std::string_view text : split(driverLog, '\n')) {
@@ -163,17 +161,16 @@ Error compileError(const PreparedStage& stage, std::string_view driverLog) {
     if (!entry) continue;
     if (entry->line == lastLine) {
       listsCandidates &= entry->message.ends_with(')');
-      if (listsCandidates) texts.back() += "\n  candidate: " + userName(entry->message);
+      if (listsCandidates) errors.back().notes.push_back("candidate: " + userName(entry->message));
       continue;
     }
-    if (texts.size() == kMostErrors) break;
-    const Error error = describe(stage, *entry);
-    if (texts.empty()) status = error.status();
-    if (std::ranges::find(texts, error.what()) == texts.end()) texts.emplace_back(error.what());
+    if (errors.size() == kMostErrors) break;
+    const Diagnostic error = describe(stage, *entry).diagnostics().front();
+    if (std::ranges::find(errors, error) == errors.end()) errors.push_back(error);
     lastLine = entry->line;
     listsCandidates = entry->message.ends_with("candidates are:");
   }
-  if (!texts.empty()) return {status, join(texts, "\n")};
+  if (!errors.empty()) return Error(errors);
   return badInput(stage.source->where, "the {} shader does not compile: {}", stageName(stage.stage),
                   summary(driverLog));
 }

@@ -38,7 +38,8 @@ SharedShader stockShader(std::string_view name, int version, const std::string& 
   const std::string_view heading = version == 100 ? "#version 100\n" : "#version {} es\n";
   const std::string text = fmt::format(fmt::runtime(heading), version) + settings + std::string(body);
   const auto file = std::make_shared<const TextFile>(TextFile{fmt::format("<built-in {}>", name), text});
-  ShaderSource source = glsl::expandIncludes({{text, {file, 0}}}, std::nullopt, {}, {});
+  InputFiles none;
+  ShaderSource source = glsl::expandIncludes({{text, {file, 0}}}, std::nullopt, {}, {}, none);
   source.isStock = true;
   return glsl::withInterface(std::move(source));
 }

@@ -122,12 +122,10 @@ Image decodeImage(std::string_view bytes, const Path& name, const Location& name
   });
 }
 
-Image readImage(const Path& path, const Location& namedAt, int64_t mostPixels) {
-  return decodeImage(readFile(path, limits::kImageFileBytes, namedAt), path, namedAt, mostPixels);
-}
+Image readImage(const Path& path) { return decodeImage(readFile(path, limits::kImageFileBytes), path); }
 
-Size readImageSize(const Path& path, const Location& namedAt) {
-  return withReader(readFile(path, limits::kImageFileBytes, namedAt), path, namedAt,
+Size decodeImageSize(std::string_view bytes, const Path& name, const Location& namedAt) {
+  return withReader(bytes, name, namedAt,
                     [](const Reader&, Size size, int orientation) { return uprightSize(size, orientation); });
 }
 

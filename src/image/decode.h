@@ -14,10 +14,10 @@ namespace glshot {
 Image decodeImage(std::string_view bytes, const Path& name, const Location& namedAt = {},
                   int64_t mostPixels = limits::kOutputPixels);
 
-Image readImage(const Path& path, const Location& namedAt = {}, int64_t mostPixels = limits::kOutputPixels);
+Image readImage(const Path& path);
 
 // The upright size, without decoding the pixels.
-Size readImageSize(const Path& path, const Location& namedAt = {});
+Size decodeImageSize(std::string_view bytes, const Path& name, const Location& namedAt = {});
 
 // Whether a file found in a folder should be taken for a picture.
 bool hasImageExtension(const Path& path);

@@ -12,23 +12,6 @@
 namespace glshot {
 namespace {
 
-// Runs `step` with a list for the files that it reads. `filesRead` gains them whatever becomes of it.
-template <typename Step>
-std::vector<Path> recordingFiles(std::vector<Path>* filesRead, const Step& step) {
-  std::vector<Path> files;
-  const auto report = [&] {
-    if (filesRead != nullptr) filesRead->insert(filesRead->end(), files.begin(), files.end());
-  };
-  try {
-    step(files);
-  } catch (const Error&) {
-    report();
-    throw;
-  }
-  report();
-  return files;
-}
-
 void addForcedNames(const Json& layer, std::initializer_list<std::string_view> keys, SceneSettings& settings) {
   for (const std::string_view key : keys) {
     if (const Json* names = layer.find(key)) settings.forcedNames.push_back(names);
@@ -62,7 +45,6 @@ SceneSettings layUp(std::span<const Json* const> files, std::span<const Json* co
 struct Document::State {
   Overrides overrides;
   Sources sources;
-  std::vector<Path> files;
   std::vector<Json> overriding;       // the options, then any job
   std::vector<const Json*> exported;  // the shaders of a Shadertoy export
   Variants variants;
@@ -106,12 +88,11 @@ void Document::State::read(size_t index, SceneBuilder& builder) const {
                            builder.mistakes));
 }
 
-Document::Document(const Input& input, const Overrides& overrides, std::vector<Path>* filesRead)
+Document::Document(const Input& input, const Overrides& overrides, InputFiles& files)
     : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.overrides = overrides;
-  state.files = recordingFiles(filesRead,
-                               [&](std::vector<Path>& files) { state.sources = openSources(input, overrides, files); });
+  state.sources = openSources(input, overrides, files);
   state.overriding.push_back(optionsAsKeys(overrides));
   if (state.sources.job) state.overriding.push_back(std::move(*state.sources.job));
   state.findVariants();
@@ -123,25 +104,14 @@ Document::~Document() = default;
 
 const std::vector<std::string>& Document::variants() const { return state_->suffixes; }
 
-Scene Document::scene(size_t variant, std::vector<Path>* filesRead) const {
-  Scene scene;
-  const std::vector<Path> read = recordingFiles(filesRead, [&](std::vector<Path>& files) {
-    ErrorList mistakes = state_->sources.mistakes;
-    SceneBuilder builder{.overrides = state_->overrides,
-                         .mistakes = mistakes,
-                         .files = files,
-                         .scene = {.where = state_->sources.where}};
-    attempt(mistakes, [&] { state_->read(variant, builder); });
-    mistakes.throwIfAny();
-    scene = std::move(builder.scene);
-  });
-  std::set<std::string> listed;
-  for (const std::vector<Path>* files : {&std::as_const(state_->files), &read}) {
-    for (const Path& path : *files) {
-      if (listed.insert(path.string()).second) scene.files.push_back(path);
-    }
-  }
-  return scene;
+Scene Document::scene(size_t variant, InputFiles& files) const {
+  ErrorList mistakes = state_->sources.mistakes;
+  SceneBuilder builder{
+      .overrides = state_->overrides, .mistakes = mistakes, .files = files, .scene = {.where = state_->sources.where}};
+  attempt(mistakes, [&] { state_->read(variant, builder); });
+  mistakes.throwIfAny();
+  builder.scene.sourceDigest = files.digest();
+  return std::move(builder.scene);
 }
 
 }  // namespace glshot

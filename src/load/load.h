@@ -50,8 +50,7 @@ void readJobHeader(const Input& job, JobHeader& header);
 // An input, parsed once, from which each variant's Scene is made.
 class Document {
  public:
-  // `filesRead` gains every file that is opened or looked for, even when this throws: --watch needs them.
-  Document(const Input& input, const Overrides& overrides, std::vector<Path>* filesRead = nullptr);
+  Document(const Input& input, const Overrides& overrides, InputFiles& files);
   Document(Document&&) noexcept;
   Document& operator=(Document&&) noexcept;
   ~Document();
@@ -59,8 +58,8 @@ class Document {
   // What each variant, or each shader of a Shadertoy list, adds to NAME: "_dark_cat". Just "" where there are none.
   [[nodiscard]] const std::vector<std::string>& variants() const;
 
-  // Throws all independent mistakes as one Error.
-  [[nodiscard]] Scene scene(size_t variant, std::vector<Path>* filesRead = nullptr) const;
+  // Throws all independent mistakes as one Error. `files` starts as a copy of what the constructor filled.
+  [[nodiscard]] Scene scene(size_t variant, InputFiles& files) const;
 
  private:
   struct State;

@@ -15,8 +15,8 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 
-Json parseFile(const Path& path, const Location& namedAt, ErrorList& mistakes) {
-  const JsonOrigin origin{readText(path, limits::kJsonBytes, namedAt), path.parent_path()};
+Json parseFile(const Path& path, const Location& namedAt, InputFiles& files, ErrorList& mistakes) {
+  const JsonOrigin origin{files.readText(path, limits::kJsonBytes, namedAt), path.parent_path()};
   return parseJson(std::make_shared<JsonOrigin>(origin), mistakes);
 }
 
@@ -54,9 +54,9 @@ std::string compactText(const Json& value) {
   return compact;
 }
 
-Json sceneOfShader(const Json& path, const Overrides& overrides, std::vector<Path>& files) {
+Json sceneOfShader(const Json& path, const Overrides& overrides, InputFiles& files) {
   const std::vector<Path> folders(overrides.includeFolders.begin(), overrides.includeFolders.end());
-  const SharedShader shader = loadShader(readPath(path), folders, path.where(), &files);
+  const SharedShader shader = loadShader(readPath(path), folders, files, path.where());
   Json fragment = path;
   fragment.imported = ImportedShader{shader};
   Json scene = shadertoyEntryOf(*shader) ? shadertoyCanvas(path) : path.make(Json::Kind::Object);
@@ -64,13 +64,14 @@ Json sceneOfShader(const Json& path, const Overrides& overrides, std::vector<Pat
   return scene;
 }
 
-Json openFile(const Json& name, const Overrides& overrides, std::vector<Path>& files, ErrorList& mistakes) {
-  const Path path = files.emplace_back(readPath(name));
+Json openFile(const Json& name, const Overrides& overrides, InputFiles& files, ErrorList& mistakes) {
+  const Path path = readPath(name);
+  files.note(path);
   if (hasShaderExtension(path)) return sceneOfShader(name, overrides, files);
   if (hasMeshExtension(path)) return name.makeObject("mesh", name);
   const std::string extension = lowerCaseExtension(path);
   if (extension.empty() || extension == ".json" || extension == ".jsonc")
-    return parseFile(path, name.where(), mistakes);
+    return parseFile(path, name.where(), files, mistakes);
   requireFile(path, name.where());
   throw badInput(name.where(),
                  "a \"{}\" file is no input; give a scene or Shadertoy export (.json), a fragment shader (.frag, .fsh, "
@@ -87,14 +88,15 @@ void checkVersion(const Json& scene) {
                  version->text, kFormatVersion);
 }
 
-void addBases(Sources& sources, std::vector<Path>& files) {
-  std::vector<FileStamp> seen{files.empty() ? FileStamp{} : stampOf(files.back())};
+void addBases(Sources& sources, InputFiles& files) {
+  std::vector<FileStamp> seen{files.paths().empty() ? FileStamp{} : stampOf(files.paths().front())};
   std::vector<std::string> chain{sources.where.file->name};
   while (true) {
     checkVersion(sources.scenes.front());
     const Json* extends = sources.scenes.front().find("extends");
     if (extends == nullptr) return;
-    const Path path = files.emplace_back(readPath(*extends));
+    const Path path = readPath(*extends);
+    files.note(path);
     requireFile(path, extends->where());
     chain.push_back(path.string());
     if (std::ranges::count(seen, stampOf(path)) > 0) {
@@ -104,7 +106,7 @@ void addBases(Sources& sources, std::vector<Path>& files) {
       throw badInput(extends->where(), "\"extends\" nests deeper than the limit of {}", limits::kExtendsDepth);
     }
     seen.push_back(stampOf(path));
-    sources.scenes.push_front(parseFile(path, extends->where(), sources.mistakes));
+    sources.scenes.push_front(parseFile(path, extends->where(), files, sources.mistakes));
   }
 }
 
@@ -128,7 +130,7 @@ void readJobHeader(const Input& job, JobHeader& header) {
   mistakes.throwIfAny();
 }
 
-Sources openSources(const Input& input, const Overrides& overrides, std::vector<Path>& files) {
+Sources openSources(const Input& input, const Overrides& overrides, InputFiles& files) {
   Sources sources;
   if (!input.jobLine.empty()) sources.job = parseJob(input, sources.mistakes);
   const Json scene = sources.job ? sceneOfJob(*sources.job) : placeNamed(input.path).makeString(input.path);

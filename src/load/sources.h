@@ -16,7 +16,6 @@ struct Sources {
   ErrorList mistakes;  // those that did not stop the reading
 };
 
-// Adds each file that is opened or looked for to `files`.
-Sources openSources(const Input& input, const Overrides& overrides, std::vector<Path>& files);
+Sources openSources(const Input& input, const Overrides& overrides, InputFiles& files);
 
 }  // namespace glshot

@@ -101,7 +101,7 @@ class Batch {
       readHeader(job, run_.options.output);
       plan(entry);
     } catch (const Error& error) {
-      entry.planned.plan.failures.push_back({error.status(), error.what()});
+      entry.planned.plan.errors = error.diagnostics();
       entry.isPlanned = true;
     }
   }
@@ -113,7 +113,7 @@ class Batch {
       entry.planned.plan = std::move(end.plan);
       for (Collision& collision : findCollisions({&entry.planned, 1}, true)) {
         entry.planned.plan.variants.clear();
-        entry.planned.plan.failures.push_back(std::move(collision.failure));
+        entry.planned.plan.errors.push_back(std::move(collision.error));
       }
       entry.writes = outputIdentities(entry.planned);
       entry.isPlanned = true;

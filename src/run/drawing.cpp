@@ -16,7 +16,7 @@ Drawing::Drawing(const PlannedJob& planned, bool isAlone, Pool& pool, Reporting&
 }
 
 void Drawing::task(VariantPlan piece, Pool& pool, Reporting& reporting) {
-  const Place place{piece.index, piecesLeft_++, 0};
+  const Position position{piece.index, piecesLeft_++, 0};
   const std::string variantName = piece.suffix.empty() ? "" : planned_.job.name + piece.suffix;
   const auto framesLeft = std::make_shared<int64_t>(countFrames(piece));
   reporting.expect(*framesLeft);
@@ -25,8 +25,8 @@ void Drawing::task(VariantPlan piece, Pool& pool, Reporting& reporting) {
     --*framesLeft;
     reporting.advance(1);
   };
-  const auto ended = [this, framesLeft, &reporting, place, variantName](TaskEnd end) {
-    for (Failure& failure : end.plan.failures) failures_[place] = {std::move(failure), variantName};
+  const auto ended = [this, framesLeft, &reporting, position, variantName](TaskEnd end) {
+    if (!end.plan.errors.empty()) errors_[position] = {std::move(end.plan.errors), variantName};
     seconds_ += end.seconds;
     --piecesLeft_;
     reporting.advance(*framesLeft);
@@ -35,12 +35,12 @@ void Drawing::task(VariantPlan piece, Pool& pool, Reporting& reporting) {
 }
 
 void Drawing::add(const VariantPlan& variant, PictureResult picture) {
-  const Place place{variant.index, picture.sizeIndex, picture.frame};
-  if (picture.verdict) verdicts_[place] = std::move(*picture.verdict);
-  if (!picture.warning.empty()) warnings_.try_emplace({variant.index, 0, 0}, std::move(picture.warning));
+  const Position position{variant.index, picture.sizeIndex, picture.frame};
+  if (picture.verdict) verdicts_[position] = std::move(*picture.verdict);
+  if (!picture.warnings.empty()) warnings_.try_emplace({variant.index, 0, 0}, std::move(picture.warnings));
   kept_ += picture.wasKept ? 1 : 0;
   if (!picture.isOutput) return;
-  auto earlier = outputs_.extract(place);
+  auto earlier = outputs_.extract(position);
   OutputRun run =
       earlier ? std::move(earlier.mapped()) : OutputRun{variant.sizes[picture.sizeIndex].path, {picture.frame}};
   ++run.frames.count;
@@ -48,11 +48,16 @@ void Drawing::add(const VariantPlan& variant, PictureResult picture) {
 }
 
 JobResult Drawing::takeResult() {
-  JobResult result{.job = planned_.job, .failures = planned_.plan.failures, .kept = kept_, .seconds = seconds_};
-  for (auto& [place, failure] : failures_) addFailure(result.failures, std::move(failure.first), failure.second);
-  for (auto& [place, warning] : warnings_) result.warnings.push_back(std::move(warning));
-  for (auto& [place, run] : outputs_) result.outputs.push_back(std::move(run));
-  for (auto& [place, verdict] : verdicts_) result.verdicts.push_back(std::move(verdict));
+  DistinctDiagnostics errors;
+  DistinctDiagnostics warnings;
+  errors.add(planned_.plan.errors);
+  warnings.add(planned_.plan.warnings);
+  for (const auto& [position, found] : errors_) errors.add(found.first, found.second);
+  for (const auto& [position, found] : warnings_) warnings.add(found);
+  JobResult result{
+      .job = planned_.job, .errors = errors.all(), .warnings = warnings.all(), .kept = kept_, .seconds = seconds_};
+  for (auto& [position, run] : outputs_) result.outputs.push_back(std::move(run));
+  for (auto& [position, verdict] : verdicts_) result.verdicts.push_back(std::move(verdict));
   return result;
 }
 

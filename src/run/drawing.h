@@ -20,17 +20,17 @@ class Drawing {
   JobResult takeResult();
 
  private:
-  using Place = std::tuple<size_t, size_t, int>;  // variant, size and frame
+  using Position = std::tuple<size_t, size_t, int>;  // variant, size and frame
 
   void task(VariantPlan piece, Pool& pool, Reporting& reporting);
   void add(const VariantPlan& variant, PictureResult picture);
 
   const PlannedJob& planned_;
   size_t piecesLeft_ = 0;
-  std::map<Place, OutputRun> outputs_;  // by the frame that would continue each
-  std::map<Place, Verdict> verdicts_;
-  std::map<Place, std::string> warnings_;
-  std::map<Place, std::pair<Failure, std::string>> failures_;  // with the variant's name
+  std::map<Position, OutputRun> outputs_;  // by the frame that would continue each
+  std::map<Position, Verdict> verdicts_;
+  std::map<Position, Diagnostics> warnings_;
+  std::map<Position, std::pair<Diagnostics, std::string>> errors_;  // with the variant's name
   size_t kept_ = 0;
   double seconds_ = 0;
 };

@@ -2,36 +2,34 @@
 
 #include <algorithm>
 
-#include "base/text.h"
-
 namespace glshot {
 
-void addFailure(std::vector<Failure>& failures, Failure failure, std::string_view variantName) {
-  if (std::ranges::any_of(failures, [&](const Failure& known) { return known.text.starts_with(failure.text); })) return;
-  if (!variantName.empty()) failure.text += fmt::format("\n  in the variant {}", variantName);
-  failures.push_back(std::move(failure));
+void DistinctDiagnostics::add(const Diagnostics& found, std::string_view variantName) {
+  const size_t before = all_.size();
+  std::ranges::copy_if(found, std::back_inserter(all_),
+                       [&](const Diagnostic& one) { return seen_.insert(one).second; });
+  if (all_.size() > before && !variantName.empty())
+    all_.back().notes.push_back(fmt::format("in the variant {}", variantName));
 }
 
 Outcome JobResult::outcome() const {
-  Outcome worst = failures.empty() ? Outcome::Ok : Outcome::Error;
+  Outcome worst = errors.empty() ? Outcome::Ok : Outcome::Error;
   for (const Verdict& verdict : verdicts) worst = std::max(worst, verdict.outcome);
   return worst;
 }
 
 Status JobResult::status() const {
   const Outcome worst = outcome();
-  Status status = worst == Outcome::Ok ? Status::Ok : worst == Outcome::Error ? Status::BadInput : Status::Mismatch;
-  for (const Failure& failure : failures) status = std::max(status, failure.status);
-  return status;
+  const Status status = worst == Outcome::Ok      ? Status::Ok
+                        : worst == Outcome::Error ? Status::BadInput
+                                                  : Status::Mismatch;
+  return std::max(status, highestStatus(errors));
 }
 
-std::string JobResult::errorText() const {
-  std::vector<std::string> texts;
-  for (const Failure& failure : failures) texts.push_back(failure.text);
-  for (const Verdict& verdict : verdicts) {
-    if (verdict.outcome == Outcome::Error) texts.push_back(verdict.message);
-  }
-  return join(texts, "\n");
+Diagnostics JobResult::allErrors() const {
+  Diagnostics all = errors;
+  for (const Verdict& verdict : verdicts) all.insert(all.end(), verdict.errors.begin(), verdict.errors.end());
+  return all;
 }
 
 size_t JobResult::outputCount() const {

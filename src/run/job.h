@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,18 +52,23 @@ struct VariantPlan {
   bool hasExpectations = false;
 };
 
-struct Failure {
-  Status status = Status::BadInput;
-  std::string text;
-};
+// A job's diagnostics, each kept once however many variants meet it.
+class DistinctDiagnostics {
+ public:
+  // `variantName` is empty where the job has no variants.
+  void add(const Diagnostics& found, std::string_view variantName = {});
+  [[nodiscard]] const Diagnostics& all() const { return all_; }
 
-// Keeps a repeated failure once. `variantName` is empty where the job has no variants.
-void addFailure(std::vector<Failure>& failures, Failure failure, std::string_view variantName = {});
+ private:
+  std::set<Diagnostic> seen_;
+  Diagnostics all_;
+};
 
 // What a job would do, known before anything is drawn.
 struct Plan {
   std::vector<VariantPlan> variants;  // those that loaded
-  std::vector<Failure> failures;
+  Diagnostics errors;
+  Diagnostics warnings;
   std::vector<uint64_t> reads;     // the identityOf each file that is read or looked for
   std::vector<std::string> files;  // their paths, with --watch only
 };
@@ -78,7 +84,7 @@ struct PictureResult {
   int frame = 0;
   bool isOutput = false;  // the file at its SizePlan::path is complete, and belongs in the job's outputs
   bool wasKept = false;   // by --resume
-  std::string warning;    // finished text
+  Diagnostics warnings;
   std::optional<Verdict> verdict;
 };
 
@@ -90,8 +96,8 @@ struct OutputRun {
 
 struct JobResult {
   Job job;
-  std::vector<Failure> failures;
-  std::vector<std::string> warnings;
+  Diagnostics errors;
+  Diagnostics warnings;
   std::vector<OutputRun> outputs;
   std::vector<Verdict> verdicts;  // by variant, size and frame
   size_t kept = 0;                // outputs that --resume found finished
@@ -100,8 +106,8 @@ struct JobResult {
 
   [[nodiscard]] Outcome outcome() const;
   [[nodiscard]] Status status() const;
-  // The failures and the verdicts that are errors, one after another.
-  [[nodiscard]] std::string errorText() const;
+  // The job's own errors, then those of its verdicts.
+  [[nodiscard]] Diagnostics allErrors() const;
   [[nodiscard]] size_t outputCount() const;
 };
 

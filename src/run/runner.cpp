@@ -25,7 +25,7 @@ Inputs inputsOf(const Run& run) {
 
 void planAll(std::vector<PlannedJob>& jobs, Pool& pool) {
   for (PlannedJob& planned : jobs) {
-    if (!planned.plan.failures.empty()) continue;
+    if (!planned.plan.errors.empty()) continue;
     pool.plan(planned.job, [&planned](TaskEnd end) { planned.plan = std::move(end.plan); });
   }
   while (pool.unfinished() > 0) pool.step();
@@ -58,10 +58,10 @@ size_t countUnused(const Inputs& inputs) {
 void callOff(const std::vector<PlannedJob>& jobs, const std::vector<Collision>& collisions, Reporting& reporting) {
   auto collision = collisions.begin();
   for (size_t index = 0; index < jobs.size(); ++index) {
-    JobResult result{.job = jobs[index].job, .failures = jobs[index].plan.failures};
-    if (collision != collisions.end() && collision->job == index) result.failures.push_back((collision++)->failure);
-    result.calledOff = result.failures.empty();
-    if (result.calledOff) result.failures.push_back(collisions.front().failure);
+    JobResult result{.job = jobs[index].job, .errors = jobs[index].plan.errors};
+    if (collision != collisions.end() && collision->job == index) result.errors.push_back((collision++)->error);
+    result.calledOff = result.errors.empty();
+    if (result.calledOff) result.errors.push_back(collisions.front().error);
     reporting.report(result);
   }
 }
@@ -80,7 +80,7 @@ void drawAll(const std::vector<PlannedJob>& jobs, Pool& pool, Reporting& reporti
   std::deque<Drawing> drawings;
   for (const PlannedJob& planned : jobs) {
     // Every shard reports an input that does not load: had it loaded elsewhere, the shares would not meet.
-    if (planned.plan.variants.empty() && planned.plan.failures.empty()) continue;
+    if (planned.plan.variants.empty() && planned.plan.errors.empty()) continue;
     drawings.emplace_back(planned, variants == 1, pool, reporting);
   }
   reporting.advance(0);
@@ -136,6 +136,8 @@ Inputs awaitChange(const Run& run, const std::vector<Path>& knownFolders, Pool& 
 }  // namespace
 
 Status runInputs(const Run& run) {
+  std::ranges::for_each(run.options.inputs, keepContentOfPipe);
+  for (const auto& [sampler, path] : run.options.overrides.textures) keepContentOfPipe(path);
   Inputs inputs = inputsOf(run);
   const bool isStream = inputs.jobs.front().job.destination.kind == Destination::Kind::Stream;
   if (isStream && run.options.json && inputs.jobs.front().job.destination.stem.before == "-") {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/geometry.h"
+#include "base/input_files.h"
 #include "base/tolerance.h"
 #include "glsl/program.h"
 #include "scene/formats.h"
@@ -132,20 +133,13 @@ struct Geometry {
   int instances = 1;
 };
 
-// Decoded only when it is drawn with.
-struct ImageFile {
-  Path path;
-  SharedBytes embedded;  // the file's content, when it lies inside a mesh; `path` then only names it
-  Location where;
-};
-
 struct TextureSource {
   enum class Shape { Flat, Cube, Layers };  // layers are 3D or an array, as the shader declares
   Shape shape = Shape::Flat;
 
   // One of these two.
-  std::vector<ImageFile> files;  // one, six faces or the layers
-  SharedBytes data;              // as `format` stores it, rows from the bottom
+  std::vector<SharedFile> files;  // one, six faces or the layers; decoded only when they are drawn with
+  SharedBytes data;               // as `format` stores it, rows from the bottom
 
   std::array<int, 3> dataSize{1, 1, 1};  // a cube has 6 layers
   std::optional<PixelFormat> format;     // always set for data; else the files decide
@@ -266,8 +260,9 @@ struct Scene {
   std::vector<Expectation> expectations;
   std::optional<std::vector<int>> goldenFrames;  // nothing: all frames; empty: "golden": false
 
-  std::vector<Path> files;  // all that the scene reads, images included
-  Location where;           // the input as a whole
+  uint64_t sourceDigest = 0;  // InputFiles::digest of what it was loaded from
+  Diagnostics warnings;
+  Location where;  // the input as a whole
 };
 
 }  // namespace glshot

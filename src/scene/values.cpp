@@ -2,12 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "load/read/fields.h"
-#include "load/read/vocabulary.h"
+#include <ranges>
 
 namespace glshot {
 namespace {
+
+constexpr auto kBuiltIns = std::to_array<std::pair<std::string_view, BuiltIn>>({
+    {"u_resolution", BuiltIn::Resolution},
+    {"u_time", BuiltIn::Time},
+    {"u_delta", BuiltIn::Delta},
+    {"u_frame", BuiltIn::Frame},
+    {"u_mouse", BuiltIn::Mouse},
+    {"u_date", BuiltIn::Date},
+    {"u_modelMatrix", BuiltIn::ModelMatrix},
+    {"u_viewMatrix", BuiltIn::ViewMatrix},
+    {"u_projectionMatrix", BuiltIn::ProjectionMatrix},
+    {"u_modelViewProjectionMatrix", BuiltIn::ModelViewProjectionMatrix},
+    {"u_normalMatrix", BuiltIn::NormalMatrix},
+});
 
 // Rounding can leave a frame's time just short of the key that it is meant to fall on.
 constexpr double kTimeSlack = 1e-9;
@@ -44,11 +56,14 @@ bool Transform::isConstant() const {
       steps, [](const TransformStep& step) { return step.amount.isConstant() && step.axis.isConstant(); });
 }
 
-std::vector<std::string> builtInNames() { return namesOf(words::kBuiltIns); }
+std::vector<std::string> builtInNames() {
+  const auto names = std::views::keys(kBuiltIns);
+  return {names.begin(), names.end()};
+}
 
 std::optional<BuiltInValue> builtInNamed(std::string_view name) {
-  for (const auto& word : words::kBuiltIns) {
-    if (word.name == name) return BuiltInValue{word.value};
+  for (const auto& [known, kind] : kBuiltIns) {
+    if (known == name) return BuiltInValue{kind};
   }
   constexpr std::string_view kSuffix = "Resolution";
   if (name.size() <= kSuffix.size() || !name.ends_with(kSuffix)) return std::nullopt;

@@ -74,8 +74,12 @@ void compareFiles(const Pair& pair, const Tolerance& tolerance, int threads, Job
   std::array<Image, 2> images;
   parallelFor(2, threads, [&](size_t side) { images[side] = readImage(pair.files[side]); });
   const Comparison comparison = compareImages(images[0], images[1], tolerance, threads);
-  result.verdicts.push_back({pair.name, pair.files[0], comparison.passed ? Outcome::Ok : Outcome::Mismatch,
-                             comparison.passed ? "" : explainFailure(comparison, tolerance), comparison});
+  result.verdicts.push_back({pair.name,
+                             pair.files[0],
+                             comparison.passed ? Outcome::Ok : Outcome::Mismatch,
+                             comparison.passed ? "" : explainFailure(comparison, tolerance),
+                             {},
+                             comparison});
   if (pair.output && (pair.drawsEvenIfEqual || !comparison.passed)) {
     writeImage(*pair.output, drawDifference(images[0], images[1], tolerance, threads),
                {.format = pair.format, .threads = threads});
@@ -92,7 +96,7 @@ JobResult judge(const Pair& pair, const Tolerance& tolerance, int threads) {
       compareFiles(pair, tolerance, threads, result);
     }
   } catch (const Error& error) {
-    result.failures.push_back({error.status(), error.what()});
+    result.errors = error.diagnostics();
   }
   return result;
 }
@@ -119,7 +123,7 @@ Status diffInputs(const DiffOptions& options) {
   for (const JobResult& result : results) {
     status = std::max(status, result.status());
     tally.add(result);
-    if (!result.failures.empty()) printDiagnostic(result.errorText());
+    printDiagnostics(result.errors);
     options.json ? printResult(jsonLine(result)) : printVerdicts(result);
   }
   if (!options.json) printResult(tinted(tally.describe(), status == Status::Ok ? Tint::Green : Tint::Red));

@@ -154,14 +154,14 @@ std::vector<int> expectationFrames(const Scene& scene) {
 }
 
 std::vector<std::string> failedExpectations(const Scene& scene, const Frame& frame) {
-  std::vector<std::string> failures;
+  std::vector<std::string> errors;
   for (size_t index = 0; index < scene.expectations.size(); ++index) {
     if (frameOf(scene.expectations[index], scene) != frame.number) continue;
     if (const auto failure = check(index, scene, frame)) {
-      failures.push_back(fmt::format("{}: expect failed: {}", scene.expectations[index].where.describe(), *failure));
+      errors.push_back(fmt::format("{}: expect failed: {}", scene.expectations[index].where.describe(), *failure));
     }
   }
-  return failures;
+  return errors;
 }
 
 }  // namespace glshot

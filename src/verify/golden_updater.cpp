@@ -12,11 +12,13 @@ void refuseIfAnotherOwns(Verdict& verdict, const Job& job) {
   const auto owner = origin ? otherOwner(*origin, job.input.path) : std::nullopt;
   if (!owner) return;
   verdict.outcome = Outcome::Error;
-  verdict.message = formatDiagnostic(
-      Location::ofFile(job.input.path), "error",
-      fmt::format("{} is the golden of another scene, {}, and is not replaced; for one scene of a suite, give the "
-                  "suite's folder and --match, or else use another --golden folder, or delete this golden",
-                  verdict.golden, owner->string()));
+  verdict.errors = {
+      {Status::BadInput,
+       {job.input.path},
+       fmt::format("{} is the golden of another scene, {}, and is not replaced; for one scene of a suite, give the "
+                   "suite's folder and --match, or else use another --golden folder, or delete this golden",
+                   verdict.golden, owner->string())}};
+  verdict.message = textOf(verdict.errors);
 }
 
 bool isSound(const JobResult& result) {
@@ -34,7 +36,7 @@ class GoldenUpdater : public Reporter {
     const bool sound = isSound(result);
     for (Verdict& verdict : result.verdicts) {
       if (verdict.update == Update::Staged) {
-        if (sound && result.failures.empty()) install(verdict, result);
+        if (sound && result.errors.empty()) install(verdict, result);
         std::error_code ignored;
         std::filesystem::remove(staging_.placeFor(verdict.golden), ignored);
       }
@@ -52,7 +54,8 @@ class GoldenUpdater : public Reporter {
     verdict.outcome = Outcome::Ok;
     verdict.message.clear();
   } catch (const Error& error) {
-    result.failures.push_back({Status::Environment, error.what()});
+    result.errors = error.diagnostics();
+    result.errors.front().status = Status::Environment;
   }
 
   const StagingFolder& staging_;

@@ -84,8 +84,8 @@ std::vector<Unclaimed> findUnclaimed(const VerifyOptions& options, std::span<con
   std::map<Path, const PlannedJob*> loaded;
   bool sawEveryScene = options.run.match.empty();
   for (const PlannedJob& planned : jobs) {
-    if (planned.plan.failures.empty()) loaded[canonicalScene(planned.job.input.path)] = &planned;
-    sawEveryScene = sawEveryScene && planned.plan.failures.empty();
+    if (planned.plan.errors.empty()) loaded[canonicalScene(planned.job.input.path)] = &planned;
+    sawEveryScene = sawEveryScene && planned.plan.errors.empty();
   }
   const Moves moves(jobs);
   // With these options a scene claims other goldens than its usual ones, which are none the staler for that.
@@ -118,7 +118,7 @@ class UnclaimedReporter : public Reporter {
   void finish(RunSummary& summary) override {
     const bool prunes = options_.prune && summary.status < Status::BadInput;
     if (options_.prune && !prunes) {
-      printDiagnostic(formatDiagnostic({}, "error", "--prune deleted nothing, because the run had an error"));
+      printDiagnostics({{Status::BadInput, {}, "--prune deleted nothing, because the run had an error"}});
     }
     for (const auto& [golden, isStale] : unclaimed_) {
       if (prunes && isStale) {
@@ -135,12 +135,12 @@ class UnclaimedReporter : public Reporter {
     std::error_code error;
     fs::remove(golden, error);
     if (!error) return print("pruned " + golden.string());
-    printDiagnostic(formatDiagnostic(Location::ofFile(golden), "error", "cannot delete the file: " + error.message()));
+    printDiagnostics({{Status::Environment, {golden}, "cannot delete the file: " + error.message()}});
     summary.status = Status::Environment;
   }
 
   // With --json, standard output has one line for each input and nothing else.
-  void print(std::string_view line) const { options_.run.json ? printDiagnostic(line) : printResult(line); }
+  void print(std::string_view line) const { options_.run.json ? printNotice(line) : printResult(line); }
 
   const VerifyOptions& options_;
   std::vector<Unclaimed> unclaimed_;

@@ -110,6 +110,7 @@ class VerifySink : public Sink {
     } catch (const Error& error) {
       if (error.status() != Status::BadInput) throw;
       addFinding(verdict, Outcome::Error, error.what());
+      verdict.errors = error.diagnostics();
       return std::nullopt;
     }
     if (!golden) {

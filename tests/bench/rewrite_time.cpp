@@ -11,7 +11,8 @@ namespace {
 
 double millisecondsToRewrite(const Path& path) {
   const auto start = std::chrono::steady_clock::now();
-  ProgramSource source{.fragment = loadShader(path, {}), .fullScreen = true};
+  InputFiles files;
+  ProgramSource source{.fragment = loadShader(path, {}, files), .fullScreen = true};
   if (!source.fragment->declared.hasMain) source.fragment = wrapShadertoy(*source.fragment, ShadertoyPass::Image, {});
   source.vertex = fullScreenVertexShader(*source.fragment);
   prepareProgram(source, {.probeLoops = true});

@@ -41,7 +41,7 @@ class BatchTest(ProcessTest):
     def test_it_answers_while_its_input_is_open_and_sees_edits(self):
         process, ask = self.converse()
         self.assertEqual(ask(id=7, scene="s.json", output="a.png", size=[2, 3], uniforms={"tint": [0, 1, 0]}),
-                         {"id": 7, "input": "s.json", "status": "ok", "outputs": ["a.png"]})
+                         {"id": 7, "input": "s.json", "status": "ok", "outputs": ["a.png"], "diagnostics": []})
         self.assertEqual((self.pixels("a.png").shape, self.colour("a.png")), ((3, 2, 4), GREEN))
         self.assertEqual(ask(id={"any": ["JSON"]}, scene="s.json")["id"], {"any": ["JSON"]})
         self.assertEqual((self.pixels("s.png").shape, self.colour("s.png")), ((4, 4, 4), RED))

@@ -27,7 +27,8 @@ class NameTest(ProcessTest):
                 with self.subTest(output=output, frames=frames):
                     result = self.glshot("render", "in/s.json", "--first-frame", 7, "--frames", frames, "--json",
                                          *output)
-                    self.assertEqual(answers(result), [{"input": "in/s.json", "status": "ok", "outputs": names}])
+                    self.assertEqual(answers(result),
+                                     [{"input": "in/s.json", "status": "ok", "outputs": names, "diagnostics": []}])
                     self.assertEqual([self.colour(name)[0] for name in names], [7, 8][:frames])
                     self.assertEqual(result.stderr, "")
 

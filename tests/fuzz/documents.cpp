@@ -16,11 +16,12 @@ namespace {
 
 void load(const Input& input, const Overrides& overrides) {
   allowingErrors([&] {
-    const Document document(input, overrides);
+    InputFiles files;
+    const Document document(input, overrides, files);
     const size_t count = document.variants().size();
     // The first and the last.
     for (size_t variant = 0; variant < count; variant += std::max<size_t>(count - 1, 1)) {
-      allowingErrors([&] { dependsOnEarlierFrames(document.scene(variant), "", true); });
+      allowingErrors([&] { dependsOnEarlierFrames(document.scene(variant, files), "", true); });
     }
   });
 }

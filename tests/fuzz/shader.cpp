@@ -44,7 +44,8 @@ void shader(std::string_view input) {
   writeFile("a.glsl", parts[1]);
   writeFile("b.glsl", parts[2]);
   allowingErrors([] {
-    ProgramSource source = programAround(loadShader("input.frag", std::array<Path, 1>{"../shaders/scenes"}));
+    InputFiles files;
+    ProgramSource source = programAround(loadShader("input.frag", std::array<Path, 1>{"../shaders/scenes"}, files));
     prepare(source, {.probeLoops = true, .setPointSize = true});
     prepare(source, {.tiled = true});
     source.highPrecision = false;

@@ -22,8 +22,8 @@ struct Target {
 
 class Expander {
  public:
-  Expander(std::span<const Path> includeFolders, std::vector<Path>* filesRead, std::span<const std::string> predefined)
-      : includeFolders_(includeFolders), filesRead_(filesRead) {
+  Expander(std::span<const Path> includeFolders, InputFiles& inputs, std::span<const std::string> predefined)
+      : includeFolders_(includeFolders), inputs_(inputs) {
     for (const std::string& name : predefined) guards_.predefine(name);
   }
 
@@ -36,7 +36,6 @@ class Expander {
     if (result_.where.offset == 0) result_.where.offset = std::string_view::npos;
     result_.path = path;
     result_.folder = folder;
-    if (path) result_.files.push_back(*path);
     expand(add(path ? stampOf(*path) : FileStamp(), std::move(pieces), folder), {}, 0);
     return std::move(result_);
   }
@@ -50,10 +49,9 @@ class Expander {
   }
 
   const SourceFile& read(const Path& path, LineOrigin includedAt) {
-    if (std::ranges::find(result_.files, path) == result_.files.end()) result_.files.push_back(path);
     const FileStamp stamp = stampOf(path);
     if (const auto known = files_.find({stamp.device, stamp.inode}); known != files_.end()) return known->second;
-    const auto file = readText(path, limits::kShaderBytes, result_.map.locate(includedAt));
+    const auto file = inputs_.readText(path, limits::kShaderBytes, result_.map.locate(includedAt));
     return add(stamp, {{file->text, {file, 0}}}, path.parent_path());
   }
 
@@ -62,7 +60,7 @@ class Expander {
     for (size_t index = 0; index <= includeFolders_.size(); ++index) {
       const Path path = resolvePath(index == 0 ? folder : includeFolders_[index - 1], name);
       std::error_code error;
-      if (filesRead_ != nullptr && !std::filesystem::is_directory(path, error)) filesRead_->push_back(path);
+      if (!std::filesystem::is_directory(path, error)) inputs_.note(path);
       if (std::filesystem::is_regular_file(path, error)) return {&read(path, origin)};
       tried += fmt::format("{}\"{}\"{}", tried.empty() ? "" : ", ", path.string(),
                            std::filesystem::is_directory(path, error) ? " (a folder)" : "");
@@ -166,11 +164,11 @@ class Expander {
   }
 
   [[noreturn]] void fail(LineOrigin origin, std::string_view message, std::string_view culprit = {}) const {
-    throw Error(Status::BadInput, result_.map.describeError(origin, message, culprit));
+    throw Error({result_.map.errorAt(origin, message, culprit)});
   }
 
   std::span<const Path> includeFolders_;
-  std::vector<Path>* filesRead_;
+  InputFiles& inputs_;
   std::map<Identity, SourceFile> files_;
   std::unordered_map<const SourceLine*, Target> targets_;
   Guards guards_;
@@ -182,9 +180,9 @@ class Expander {
 }  // namespace
 
 ShaderSource expandIncludes(std::vector<SourcePiece> pieces, const std::optional<Path>& path, const Path& folder,
-                            std::span<const Path> includeFolders, std::vector<Path>* filesRead,
+                            std::span<const Path> includeFolders, InputFiles& inputs,
                             std::span<const std::string> predefined) {
-  return Expander(includeFolders, filesRead, predefined).run(std::move(pieces), path, folder);
+  return Expander(includeFolders, inputs, predefined).run(std::move(pieces), path, folder);
 }
 
 }  // namespace glshot::glsl

@@ -14,7 +14,7 @@ constexpr std::string_view kMistakeMarker = "glshot_mistake_";
 // Fills in all of a ShaderSource but its interface, of which it sets the version. `path` is the file that the pieces
 // are, if they are one.
 ShaderSource expandIncludes(std::vector<SourcePiece> pieces, const std::optional<Path>& path, const Path& folder,
-                            std::span<const Path> includeFolders, std::vector<Path>* filesRead = nullptr,
+                            std::span<const Path> includeFolders, InputFiles& inputs,
                             std::span<const std::string> predefined = {});
 
 }  // namespace glshot::glsl

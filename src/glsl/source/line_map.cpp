@@ -63,12 +63,12 @@ Location LineMap::locate(LineOrigin origin, std::string_view culprit) const {
   return {};
 }
 
-std::string LineMap::describeError(LineOrigin origin, std::string_view message, std::string_view culprit) const {
-  std::string text = formatDiagnostic(locate(origin, culprit), "error", message);
+Diagnostic LineMap::errorAt(LineOrigin origin, std::string_view message, std::string_view culprit) const {
+  Diagnostic error{Status::BadInput, locate(origin, culprit).place(), std::string(message)};
   while ((origin = inclusions[origin.inclusion].includedAt).inclusion >= 0) {
-    text += "\n  included from " + locate(origin).describe();
+    error.notes.push_back("included from " + locate(origin).describe());
   }
-  return text;
+  return error;
 }
 
 }  // namespace glshot

@@ -37,8 +37,7 @@ struct LineMap {
   // With a column only where the line holds `culprit`.
   [[nodiscard]] Location locate(LineOrigin origin, std::string_view culprit = {}) const;
   // The error's text: place, message, the user's line, and the chain of includes.
-  [[nodiscard]] std::string describeError(LineOrigin origin, std::string_view message,
-                                          std::string_view culprit = {}) const;
+  [[nodiscard]] Diagnostic errorAt(LineOrigin origin, std::string_view message, std::string_view culprit = {}) const;
 };
 
 }  // namespace glshot

@@ -32,23 +32,23 @@ int ShaderSource::timesMentioned(std::string_view identifier) const {
   return times;
 }
 
-SharedShader loadShader(const Path& path, std::span<const Path> includeFolders, const Location& namedAt,
-                        std::vector<Path>* filesRead) {
-  const auto file = readText(path, limits::kShaderBytes, namedAt);
+SharedShader loadShader(const Path& path, std::span<const Path> includeFolders, InputFiles& files,
+                        const Location& namedAt) {
+  const auto file = files.readText(path, limits::kShaderBytes, namedAt);
   return glsl::withInterface(
-      glsl::expandIncludes({{file->text, {file, 0}}}, path, path.parent_path(), includeFolders, filesRead));
+      glsl::expandIncludes({{file->text, {file, 0}}}, path, path.parent_path(), includeFolders, files));
 }
 
 SharedShader assembleShader(std::span<const SourcePiece> pieces, const Path& folder,
-                            std::span<const Path> includeFolders, std::vector<Path>* filesRead) {
+                            std::span<const Path> includeFolders, InputFiles& files) {
   return glsl::withInterface(
-      glsl::expandIncludes({pieces.begin(), pieces.end()}, std::nullopt, folder, includeFolders, filesRead));
+      glsl::expandIncludes({pieces.begin(), pieces.end()}, std::nullopt, folder, includeFolders, files));
 }
 
 SharedShader withGuardsDefined(const ShaderSource& shader, std::span<const std::string> macros,
-                               std::span<const Path> includeFolders) {
+                               std::span<const Path> includeFolders, InputFiles& files) {
   return glsl::withInterface(glsl::expandIncludes(*shader.map.inclusions.front().pieces, shader.path, shader.folder,
-                                                  includeFolders, nullptr, macros));
+                                                  includeFolders, files, macros));
 }
 
 }  // namespace glshot

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/error.h"
+#include "base/input_files.h"
 #include "glsl/source/line_map.h"
 
 namespace glshot {
@@ -52,8 +52,7 @@ struct ShaderSource {
   std::string text;  // without comments, blank lines and #version
   Location where;    // the user's shader as a whole
   std::optional<Path> path;
-  Path folder;              // where its includes start
-  std::vector<Path> files;  // every file that was read
+  Path folder;  // where its includes start
   ShaderInterface declared;
   std::shared_ptr<const glsl::Syntax> syntax;
   LineMap map;
@@ -73,16 +72,15 @@ struct ShaderSource {
 
 using SharedShader = std::shared_ptr<const ShaderSource>;
 
-// `filesRead` gains every include that is opened or looked for, even when this throws: --watch needs them.
-SharedShader loadShader(const Path& path, std::span<const Path> includeFolders, const Location& namedAt = {},
-                        std::vector<Path>* filesRead = nullptr);
+SharedShader loadShader(const Path& path, std::span<const Path> includeFolders, InputFiles& files,
+                        const Location& namedAt = {});
 
 // From a scene's source lines, or a Shadertoy export's Common and pass. Includes start from `folder`.
 SharedShader assembleShader(std::span<const SourcePiece> pieces, const Path& folder,
-                            std::span<const Path> includeFolders, std::vector<Path>* filesRead = nullptr);
+                            std::span<const Path> includeFolders, InputFiles& files);
 
 // Reads the includes again, for a shader that will be given defines which may switch off its include guards.
 SharedShader withGuardsDefined(const ShaderSource& shader, std::span<const std::string> macros,
-                               std::span<const Path> includeFolders);
+                               std::span<const Path> includeFolders, InputFiles& files);
 
 }  // namespace glshot

@@ -26,7 +26,7 @@ EGLConfig Display::chooseConfig() const {
     throwEglFailure("choosing a config (eglChooseConfig)");
   }
   if (count == 0) {
-    throw Error(Status::Environment, "choosing a config (eglChooseConfig) failed: none has OpenGL ES 3.0 on a pbuffer");
+    throw environmentFailure({}, "choosing a config (eglChooseConfig) failed: none has OpenGL ES 3.0 on a pbuffer");
   }
   return config;
 }

@@ -15,8 +15,8 @@ void throwEglFailure(std::string_view step) {
   const EGLint error = eglGetError();
   if (error == EGL_CONTEXT_LOST) throw ContextLost();
   const auto index = static_cast<size_t>(error - EGL_SUCCESS);
-  throw Error(Status::Environment,
-              fmt::format("{} failed: {}", step, index < kNames.size() ? kNames[index] : fmt::format("{:#x}", error)));
+  throw environmentFailure({}, "{} failed: {}", step,
+                           index < kNames.size() ? kNames[index] : fmt::format("{:#x}", error));
 }
 
 }  // namespace glshot

@@ -19,18 +19,6 @@ bool currentRendererIsSoftware() {
   return renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");
 }
 
-// Gives a bare EGL failure the form of a message.
-template <typename Step>
-auto reported(Step step) {
-  try {
-    return step();
-  } catch (const ContextLost&) {
-    throw;
-  } catch (const Error& error) {
-    throw environmentFailure({}, "{}", error.what());
-  }
-}
-
 }  // namespace
 
 std::unique_ptr<EglHelper> EglHelper::open(std::string_view choice) {
@@ -48,16 +36,14 @@ std::unique_ptr<EglHelper> EglHelper::open(std::string_view choice) {
     } catch (const ContextLost&) {
       throw;
     } catch (const Error& error) {
-      reasons[device.number] += fmt::format(": {}", error.what());
+      reasons[device.number] += fmt::format(": {}", error.diagnostics().front().message);
     }
   }
   throw environmentFailure({}, "no EGL device could be started for --device {}\n{}\n{}", choice, join(reasons, "\n"),
                            kInstallAdvice);
 }
 
-std::unique_ptr<EglHelper> EglHelper::openShared() const {
-  return reported([&] { return start(display_, context_); });
-}
+std::unique_ptr<EglHelper> EglHelper::openShared() const { return start(display_, context_); }
 
 std::unique_ptr<EglHelper> EglHelper::start(std::shared_ptr<const Display> display, EGLContext shareWith) {
   // Owned from the first step, so that a later failure undoes the earlier ones.
@@ -98,9 +84,7 @@ EglHelper::~EglHelper() {
 }
 
 void EglHelper::swapBuffers() const {
-  reported([&] {
-    if (eglSwapBuffers(display_->handle(), surface_) != EGL_TRUE) throwEglFailure("ending a frame (eglSwapBuffers)");
-  });
+  if (eglSwapBuffers(display_->handle(), surface_) != EGL_TRUE) throwEglFailure("ending a frame (eglSwapBuffers)");
 }
 
 }  // namespace glshot

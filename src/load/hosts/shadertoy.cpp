@@ -69,12 +69,12 @@ Json targetFor(const Json& place, size_t index) {
   return target;
 }
 
-Json importPass(const Passes& passes, size_t index, ChannelImporter& channels, std::span<const Path> includeFolders) {
+Json importPass(const Passes& passes, size_t index, ChannelImporter& channels, const ShadertoyMedia& media) {
   const Json& source = *passes.drawn.at(index);
   std::vector<SourcePiece> pieces;
   if (passes.common != nullptr) pieces.push_back(codeOf(*passes.common, "Common"));
   pieces.push_back(codeOf(source, kShadertoyPasses.at(index)));
-  const SharedShader code = assembleShader(pieces, source.origin->folder, includeFolders);
+  const SharedShader code = assembleShader(pieces, source.origin->folder, media.includeFolders, media.files);
 
   Json fragment = source.make(Json::Kind::List);
   fragment.imported = ImportedShader{code, true};
@@ -120,7 +120,7 @@ Json importShadertoy(const Json& shader, ShadertoyMedia& media) {
   ChannelImporter channels(media);
   Json list = shader.make(Json::Kind::List);
   for (size_t index = 0; index < passes.drawn.size(); ++index) {
-    if (passes.drawn.at(index) != nullptr) list.append(importPass(passes, index, channels, media.includeFolders));
+    if (passes.drawn.at(index) != nullptr) list.append(importPass(passes, index, channels, media));
   }
   channels.finish();
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/input_files.h"
 #include "load/json/json.h"
 
 // Rewrites what comes from Shadertoy as the keys of an ordinary scene.
@@ -19,7 +20,7 @@ struct ShadertoyMedia {
   std::vector<Path> includeFolders;
   // The keys of the options and the job. The import takes out those of their `textures` that replace a channel.
   std::vector<Json> overriding;
-  std::vector<Path>& filesRead;
+  InputFiles& files;
 };
 
 Json importShadertoy(const Json& shader, ShadertoyMedia& media);

@@ -142,7 +142,7 @@ std::optional<Path> ChannelImporter::findMedia(const Json& input, const std::str
   for (const Path& folder : name.empty() ? std::vector<Path>{} : folders) {
     const Path path = folder / name;
     if (stampOf(path) != FileStamp{}) return path;
-    media_.filesRead.push_back(path);
+    media_.files.note(path);
   }
   return std::nullopt;
 }

@@ -84,8 +84,7 @@ void noteColouredMaterials(const std::string& library, std::set<std::string>& na
 // Serves the checked main file under a plain name, so that assimp asks for the others just as the mesh spells them.
 class MeshFolder : public Assimp::IOSystem {
  public:
-  MeshFolder(MeshFile& mesh, std::string name, std::string content, std::vector<Path>& filesRead)
-      : mesh_(mesh), filesRead_(filesRead) {
+  MeshFolder(MeshFile& mesh, std::string name, std::string content, InputFiles& files) : mesh_(mesh), files_(files) {
     contents_.emplace(std::move(name), std::move(content));
   }
 
@@ -103,9 +102,9 @@ class MeshFolder : public Assimp::IOSystem {
 
  private:
   std::string read(const char* name) try {
-    const Path& path = filesRead_.emplace_back(mesh_.locate(name));
-    if (mesh_.format != MeshFormat::Obj) return readFile(path, limits::kMeshFileBytes, Location::ofFile(mesh_.path));
-    std::string library = readText(path, limits::kMeshFileBytes, Location::ofFile(mesh_.path))->text + "\n";
+    const Path path = mesh_.locate(name);
+    if (mesh_.format != MeshFormat::Obj) return files_.read(path, limits::kMeshFileBytes, Location::ofFile(mesh_.path));
+    std::string library = files_.readText(path, limits::kMeshFileBytes, Location::ofFile(mesh_.path))->text + "\n";
     noteColouredMaterials(library, mesh_.colouredMaterials);
     return library;
   } catch (const Error& error) {
@@ -114,13 +113,13 @@ class MeshFolder : public Assimp::IOSystem {
   }
 
   MeshFile& mesh_;
-  std::vector<Path>& filesRead_;
+  InputFiles& files_;
   std::map<std::string, std::string> contents_;
 };
 
-std::string checkedContent(const MeshFile& mesh, const Location& namedAt) {
+std::string checkedContent(const MeshFile& mesh, const Location& namedAt, InputFiles& files) {
   const auto file =
-      std::make_shared<TextFile>(TextFile{mesh.path.string(), readFile(mesh.path, limits::kMeshFileBytes, namedAt)});
+      std::make_shared<TextFile>(TextFile{mesh.path.string(), files.read(mesh.path, limits::kMeshFileBytes, namedAt)});
   std::string& text = file->text;
   // A binary STL starts with 80 bytes of anything.
   if (text.starts_with(kByteOrderMark) && (mesh.format != MeshFormat::Stl || text.compare(3, 5, "solid") == 0)) {
@@ -182,16 +181,15 @@ Path MeshFile::locate(std::string_view written) const {
   return resolvePath(path.parent_path(), percentDecoded(written));
 }
 
-MeshFile readMeshFile(const Path& path, const Location& namedAt, std::vector<Path>& filesRead) {
+MeshFile readMeshFile(const Path& path, const Location& namedAt, InputFiles& files) {
   const Location whole = Location::ofFile(path);
-  filesRead.push_back(path);
   const auto format = meshFormatOf(path);
   if (!format) {
     throw badInput(namedAt.file ? namedAt : whole,
                    "\"{}\" is no supported kind of mesh; use OBJ, glTF, GLB, PLY or STL", path.string());
   }
   MeshFile mesh{path, *format};
-  std::string content = checkedContent(mesh, namedAt);
+  std::string content = checkedContent(mesh, namedAt, files);
   std::string extension = lowerCaseExtension(path).substr(1);
   if (mesh.format == MeshFormat::Gltf) extension = content.starts_with("glTF") ? "glb" : "gltf";
   const std::string name = "<mesh>." + extension;
@@ -199,7 +197,7 @@ MeshFile readMeshFile(const Path& path, const Location& namedAt, std::vector<Pat
   DamageLog::start();
   Assimp::Importer importer;
   keepOneImporter(importer, mesh.format, extension);
-  auto* folder = new MeshFolder(mesh, name, std::move(content), filesRead);
+  auto* folder = new MeshFolder(mesh, name, std::move(content), files);
   importer.SetIOHandler(folder);  // which now owns it
   const aiScene* scene = importer.ReadFile(name, 0);
   if (folder->failure) throw Error(*folder->failure);

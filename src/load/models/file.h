@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/error.h"
+#include "base/input_files.h"
 
 struct aiScene;
 
@@ -27,6 +27,6 @@ struct MeshFile {
   [[nodiscard]] Path locate(std::string_view written) const;
 };
 
-MeshFile readMeshFile(const Path& path, const Location& namedAt, std::vector<Path>& filesRead);
+MeshFile readMeshFile(const Path& path, const Location& namedAt, InputFiles& files);
 
 }  // namespace glshot

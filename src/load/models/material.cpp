@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "base/file.h"
+#include "base/limits.h"
 
 namespace glshot {
 namespace {
@@ -63,21 +63,20 @@ std::array<float, 6> uvTransformOf(const aiMaterial& material) {
           sin * scale.x, cos * scale.y,  1 - cos * scale.y - offsetV};
 }
 
-ImageFile imageOf(const MeshFile& file, const aiString& name, std::vector<Path>& filesRead) {
+SharedFile imageOf(const MeshFile& file, const aiString& name, InputFiles& files) {
   const Location where = Location::ofFile(file.path);
   if (const aiTexture* inside = name.data[0] == '*' ? file.scene->GetEmbeddedTexture(name.C_Str()) : nullptr) {
     // A texture that is still encoded keeps its length in bytes as its width.
-    return {fmt::format("{} (image {})", file.path.string(), name.C_Str() + 1),
-            std::make_shared<std::string>(reinterpret_cast<const char*>(inside->pcData), inside->mWidth), where};
+    return std::make_shared<DeferredFile>(fmt::format("{} (image {})", file.path.string(), name.C_Str() + 1),
+                                          std::string(reinterpret_cast<const char*>(inside->pcData), inside->mWidth),
+                                          where);
   }
-  const Path& path = filesRead.emplace_back(file.locate(name.C_Str()));
-  requireFile(path, where);
-  return {path, nullptr, where};
+  return files.defer(file.locate(name.C_Str()), limits::kImageFileBytes, where);
 }
 
 }  // namespace
 
-MeshMaterial readMeshMaterial(const MeshFile& file, unsigned index, std::vector<Path>& filesRead) {
+MeshMaterial readMeshMaterial(const MeshFile& file, unsigned index, InputFiles& files) {
   const aiMaterial& source = *file.scene->mMaterials[index];
   MeshMaterial material;
   auto color = property(source, aiColor4D(1, 1, 1, 1), AI_MATKEY_COLOR_DIFFUSE);
@@ -98,7 +97,7 @@ MeshMaterial readMeshMaterial(const MeshFile& file, unsigned index, std::vector<
 
   const auto name = property(source, aiString(), AI_MATKEY_TEXTURE(kBaseColor, 0));
   if (name.length == 0) return material;
-  TextureSource texture{.files = {imageOf(file, name, filesRead)}};
+  TextureSource texture{.files = {imageOf(file, name, files)}};
   if (isOpaque) texture.format = {Channels::Rgb, Storage::Unorm8};
   material.texture = {.source = std::make_shared<TextureSource>(std::move(texture)),
                       .sampling = samplingOf(source),

@@ -19,7 +19,6 @@ struct MeshMaterial {
   std::optional<double> alphaCutoff;
 };
 
-// `filesRead` gains the texture's file.
-MeshMaterial readMeshMaterial(const MeshFile& file, unsigned index, std::vector<Path>& filesRead);
+MeshMaterial readMeshMaterial(const MeshFile& file, unsigned index, InputFiles& files);
 
 }  // namespace glshot

@@ -187,8 +187,8 @@ class PartBuilder {
 
 bool hasMeshExtension(const Path& path) { return meshFormatOf(path).has_value(); }
 
-Mesh loadMesh(const Path& path, const Location& namedAt, std::vector<Path>& filesRead) {
-  const MeshFile file = readMeshFile(path, namedAt, filesRead);
+Mesh loadMesh(const Path& path, const Location& namedAt, InputFiles& files) {
+  const MeshFile file = readMeshFile(path, namedAt, files);
 
   std::vector<Placement> placements;
   if (file.scene->mRootNode) collectPlacements(*file.scene, *file.scene->mRootNode, {}, placements);
@@ -202,7 +202,7 @@ Mesh loadMesh(const Path& path, const Location& namedAt, std::vector<Path>& file
   std::map<unsigned, MeshMaterial> materials;  // only those in use, so that another's missing texture does no harm
   for (const Placement& placed : placements) {
     const unsigned index = placed.mesh.mMaterialIndex;
-    if (!materials.contains(index)) materials[index] = readMeshMaterial(file, index, filesRead);
+    if (!materials.contains(index)) materials[index] = readMeshMaterial(file, index, files);
     for (const unsigned corners : {3, 2, 1}) {
       std::vector<uint32_t> indices = indicesOf(placed, corners);
       if (!indices.empty()) PartBuilder(file, placed, materials[index], corners, std::move(indices)).addTo(mesh);

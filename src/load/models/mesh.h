@@ -22,7 +22,6 @@ struct Mesh {
 
 bool hasMeshExtension(const Path& path);
 
-// `filesRead` gains every file that is opened or looked for, and the textures, even when this throws.
-Mesh loadMesh(const Path& path, const Location& namedAt, std::vector<Path>& filesRead);
+Mesh loadMesh(const Path& path, const Location& namedAt, InputFiles& files);
 
 }  // namespace glshot

@@ -112,7 +112,7 @@ Value readNamedValue(const Json& value) {
     throw wrongValue(value, "numbers without quotes");
   }
   throw badInput(value.where(), "a string here names a built-in uniform, and \"{}\" is none{}", value.text,
-                 suggestion(value.text, namesOf(words::kBuiltIns)));
+                 suggestion(value.text, builtInNames()));
 }
 
 Value readListValue(const Json& list, ErrorList& mistakes) {

@@ -38,11 +38,7 @@ std::optional<ShadertoyPass> shadertoyEntryOf(const ShaderSource& shader) {
 }
 
 const SharedShader& ProgramReader::shader(const Json& value) {
-  return written_.get(&value, [&] {
-    SharedShader loaded = readShader(value);
-    builder_.files.insert(builder_.files.end(), loaded->files.begin(), loaded->files.end());
-    return loaded;
-  });
+  return written_.get(&value, [&] { return readShader(value); });
 }
 
 SharedShader ProgramReader::readShader(const Json& value) {
@@ -52,14 +48,14 @@ SharedShader ProgramReader::readShader(const Json& value) {
     if (value.text.find(';') != std::string::npos && value.text.find('{') != std::string::npos) {
       throw badInput(value.where(), "a string here is a file's path; put source text in a list of lines: [\"...\"]");
     }
-    const Path path = builder_.usePath(value);
-    return files_.get(path, [&] { return loadShader(path, folders, value.where(), &builder_.files); });
+    const Path path = readPath(value);
+    return files_.get(path, [&] { return loadShader(path, folders, builder_.files, value.where()); });
   }
   std::vector<SourcePiece> lines;
   for (const Json& line : readItems(value, 1, SIZE_MAX, "a path, or a list of source lines")) {
     lines.push_back(readSourceLine(line));
   }
-  return assembleShader(lines, value.origin->folder, folders, &builder_.files);
+  return assembleShader(lines, value.origin->folder, folders, builder_.files);
 }
 
 // Includes were read on the assumption that only the shader's own text defines their guards.
@@ -71,7 +67,7 @@ SharedShader ProgramReader::underDefines(const SharedShader& shader, const Setti
   if (guards.empty()) return shader;
   return reread_.get({shader.get(), guards}, [&] {
     const std::vector<Path> folders(builder_.overrides.includeFolders.begin(), builder_.overrides.includeFolders.end());
-    return withGuardsDefined(*shader, guards, folders);
+    return withGuardsDefined(*shader, guards, folders, builder_.files);
   });
 }
 

@@ -23,12 +23,10 @@ size_t lookUp(const NameIndex& index, const Json& name, std::string_view noun) {
 
 }  // namespace
 
-Path SceneBuilder::usePath(const Json& value) { return files.emplace_back(readPath(value)); }
-
 SharedBytes SceneBuilder::binaryFile(const Json& value) {
-  const Path path = usePath(value);
+  const Path path = readPath(value);
   return binaries.get(path, [&]() -> SharedBytes {
-    std::string bytes = readFile(path, limits::kBufferBytes, value.where());
+    std::string bytes = files.read(path, limits::kBufferBytes, value.where());
     if (bytes.empty()) throw badInput(value.where(), "\"{}\" is empty", path.string());
     return std::make_shared<std::string>(std::move(bytes));
   });

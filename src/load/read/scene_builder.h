@@ -18,7 +18,7 @@ using NameIndex = std::map<std::string, std::optional<size_t>>;
 struct SceneBuilder {
   const Overrides& overrides;
   ErrorList& mistakes;
-  std::vector<Path>& files;  // gains every file that is opened or looked for
+  InputFiles& files;
 
   Scene scene;
   double pixelScale = 1;  // from the pixels that the scene counts in to those drawn
@@ -28,8 +28,6 @@ struct SceneBuilder {
   std::vector<ScalarType> bufferTypes;
   Memo<Path, SharedBytes> binaries;
 
-  // The path that `value` names, which is added to `files`.
-  Path usePath(const Json& value);
   SharedBytes binaryFile(const Json& value);
   // The index of the one that `name` names.
   [[nodiscard]] size_t target(const Json& name) const;

@@ -12,25 +12,6 @@ static_assert(std::endian::native == std::endian::little, "binary files are hand
 
 constexpr double kLargestHalf = 65504;
 
-struct Half {
-  uint16_t bits;
-};
-
-// Calls `action` with a zero of the C++ type that stores `type`.
-template <typename Action>
-auto withType(ScalarType type, Action&& action) {
-  switch (type) {
-    case ScalarType::Half: return action(Half{});
-    case ScalarType::Byte: return action(int8_t{});
-    case ScalarType::UByte: return action(uint8_t{});
-    case ScalarType::Short: return action(int16_t{});
-    case ScalarType::UShort: return action(uint16_t{});
-    case ScalarType::Int: return action(int32_t{});
-    case ScalarType::UInt: return action(uint32_t{});
-    default: return action(float{});
-  }
-}
-
 double nextWithin(NumberScanner& numbers, double lowest, double highest, bool whole) {
   const double value = numbers.next();
   if (value >= lowest && value <= highest && (!whole || value == std::floor(value))) return value;
@@ -40,7 +21,7 @@ double nextWithin(NumberScanner& numbers, double lowest, double highest, bool wh
 }  // namespace
 
 void storeNext(NumberScanner& numbers, ScalarType type, char* destination) {
-  withType(type, [&]<typename Stored>(Stored stored) {
+  withScalarType(type, [&]<typename Stored>(Stored stored) {
     if constexpr (std::is_same_v<Stored, Half>) {
       stored.bits = glm::packHalf1x16(static_cast<float>(nextWithin(numbers, -kLargestHalf, kLargestHalf, false)));
     } else {
@@ -72,19 +53,6 @@ std::string storeTexels(const Json& list, size_t texels, const PixelFormat& form
     std::memcpy(&bytes[at], &word, sizeof word);
   }
   return bytes;
-}
-
-double loadNumber(const char* source, ScalarType type, bool normalized) {
-  return withType(type, [&]<typename Stored>(Stored stored) -> double {
-    std::memcpy(&stored, source, sizeof stored);
-    if constexpr (std::is_same_v<Stored, Half>) {
-      return glm::unpackHalf1x16(stored.bits);
-    } else if constexpr (std::is_integral_v<Stored>) {
-      return normalized ? static_cast<double>(stored) / std::numeric_limits<Stored>::max() : stored;
-    } else {
-      return stored;
-    }
-  });
 }
 
 }  // namespace glshot

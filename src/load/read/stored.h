@@ -3,7 +3,7 @@
 #include <string>
 
 #include "load/json/numbers.h"
-#include "scene/formats.h"
+#include "scene/scalars.h"
 
 // Numbers as buffers and textures store them.
 namespace glshot {
@@ -16,8 +16,5 @@ std::string storeNumbers(const Json& list, size_t count, ScalarType type);
 
 // As storeNumbers, but formats such as rgb565 put a texel's numbers into one word.
 std::string storeTexels(const Json& list, size_t texels, const PixelFormat& format);
-
-// A normalized integer comes back as a shader would see it.
-double loadNumber(const char* source, ScalarType type, bool normalized = false);
 
 }  // namespace glshot

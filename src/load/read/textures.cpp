@@ -122,7 +122,8 @@ Size TextureReader::sizeOf(const Json& value) {
   }
   const TextureSource& source = *bound.source;
   if (source.data) return {source.dataSize[0], source.dataSize[1]};
-  return readImageSize(source.files.front().path, source.files.front().where);
+  const DeferredFile& image = *source.files.front();
+  return decodeImageSize(image.bytes(), image.path(), image.namedAt());
 }
 
 TextureBinding TextureReader::readBinding(const Json& object) {
@@ -180,21 +181,20 @@ std::shared_ptr<const TextureSource> TextureReader::readSource(const Json& objec
   return shared(std::move(source));
 }
 
-ImageFile TextureReader::readImageFile(const Json& path) {
-  ImageFile file{.path = builder_.usePath(path), .where = path.where()};
-  if (builder_.targets.contains(path.text) && stampOf(file.path) == FileStamp{}) {
-    throw badInput(file.where, "a string here names a file; to sample the target, write {{\"target\": \"{}\"}}",
+SharedFile TextureReader::readImageFile(const Json& path) {
+  const Path file = readPath(path);
+  if (builder_.targets.contains(path.text) && stampOf(file) == FileStamp{}) {
+    throw badInput(path.where(), "a string here names a file; to sample the target, write {{\"target\": \"{}\"}}",
                    path.text);
   }
-  requireFile(file.path, file.where);
-  return file;
+  return builder_.files.defer(file, limits::kImageFileBytes, path.where());
 }
 
 std::shared_ptr<const TextureSource> TextureReader::shared(TextureSource source) {
   std::string key =
       fmt::format("{} {} {} {} {}", static_cast<int>(source.shape), source.format ? source.format->name() : "",
                   source.flipY, source.premultiply, source.srgb);
-  for (const ImageFile& file : source.files) key += '\0' + file.path.string();
+  for (const SharedFile& file : source.files) key += '\0' + file->path().string();
   return sources_.get(key, [&] { return std::make_shared<TextureSource>(std::move(source)); });
 }
 

@@ -29,7 +29,7 @@ class TextureReader {
   TextureBinding readBinding(const Json& object);
   std::shared_ptr<const TextureSource> readSource(const Json& object, const Json& content, Fields& fields);
   void bindTarget(const Json& name, Fields& fields, TextureBinding& binding) const;
-  ImageFile readImageFile(const Json& path);
+  SharedFile readImageFile(const Json& path);
   std::shared_ptr<const TextureSource> shared(TextureSource source);
 
   SceneBuilder& builder_;

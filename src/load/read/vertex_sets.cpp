@@ -36,7 +36,7 @@ const std::vector<VertexSet>& VertexSetReader::vertexSets(const Settings& settin
 }
 
 std::vector<VertexSet> VertexSetReader::setsOfMesh(const Json& path) {
-  const Path file = builder_.usePath(path);
+  const Path file = readPath(path);
   const Mesh& mesh = meshes_.get(file, [&] { return loadMesh(file, path.where(), builder_.files); });
   return setsOfMeshes_.get(&mesh, [&] {
     std::vector<VertexSet> all;

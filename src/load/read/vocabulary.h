@@ -187,19 +187,5 @@ inline constexpr auto kCombines = std::to_array<Word<Combine>>(
 
 inline constexpr auto kHighPrecision = std::to_array<Word<bool>>({{"high", true}, {"declared", false}});
 
-inline constexpr auto kBuiltIns = std::to_array<Word<BuiltIn>>({
-    {"u_resolution", BuiltIn::Resolution},
-    {"u_time", BuiltIn::Time},
-    {"u_delta", BuiltIn::Delta},
-    {"u_frame", BuiltIn::Frame},
-    {"u_mouse", BuiltIn::Mouse},
-    {"u_date", BuiltIn::Date},
-    {"u_modelMatrix", BuiltIn::ModelMatrix},
-    {"u_viewMatrix", BuiltIn::ViewMatrix},
-    {"u_projectionMatrix", BuiltIn::ProjectionMatrix},
-    {"u_modelViewProjectionMatrix", BuiltIn::ModelViewProjectionMatrix},
-    {"u_normalMatrix", BuiltIn::NormalMatrix},
-});
-
 }  // namespace words
 }  // namespace glshot

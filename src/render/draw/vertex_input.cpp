@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "base/text.h"
-#include "load/read/stored.h"
 #include "render/resources/gl_enums.h"
+#include "scene/scalars.h"
 
 namespace glshot {
 namespace {

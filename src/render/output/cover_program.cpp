@@ -11,9 +11,10 @@ constexpr std::string_view kCover =
 
 CoverProgram::CoverProgram(int version, std::string_view fragment) {
   const auto stage = [&](Stage which, std::string_view body) {
+    InputFiles none;
     const std::string text = fmt::format("#version {} es\n{}", version, body);
     const Location where{std::make_shared<TextFile>(TextFile{"built-in shader", text}), 0};
-    return PreparedStage{which, text, assembleShader(std::array{SourcePiece{text, where}}, {}, {})};
+    return PreparedStage{which, text, assembleShader(std::array{SourcePiece{text, where}}, {}, {}, none)};
   };
   const PreparedProgram prepared{{stage(Stage::Vertex, kCover), stage(Stage::Fragment, fragment)}};
   program_.object = linkStages(prepared, prepared.stages);

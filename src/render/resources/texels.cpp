@@ -74,20 +74,19 @@ Image toIntegers(Image& floats, SampleType fileType, ScalarType type) {
 
 void decodeFiles(const TextureSource& source, Texels& texels) {
   std::vector<Image> images;
-  for (const ImageFile& file : source.files) {
-    images.push_back(file.embedded ? decodeImage(*file.embedded, file.path, file.where, limits::kTexturePixels)
-                                   : readImage(file.path, file.where, limits::kTexturePixels));
+  for (const SharedFile& file : source.files) {
+    images.push_back(decodeImage(file->bytes(), file->path(), file->namedAt(), limits::kTexturePixels));
     const Size size = images.back().size;
     const Size first = images.front().size;
     const bool isCube = source.shape == TextureSource::Shape::Cube;
     if (size != first) {
-      throw badInput(file.where, "\"{}\" is {}x{}, but the first {} is {}x{}; all must have one size",
-                     file.path.string(), size.width, size.height, isCube ? "cube face" : "layer", first.width,
+      throw badInput(file->namedAt(), "\"{}\" is {}x{}, but the first {} is {}x{}; all must have one size",
+                     file->path().string(), size.width, size.height, isCube ? "cube face" : "layer", first.width,
                      first.height);
     }
     if (isCube && size.width != size.height) {
-      throw badInput(file.where, "\"{}\" is {}x{}, but a cube face must be square", file.path.string(), size.width,
-                     size.height);
+      throw badInput(file->namedAt(), "\"{}\" is {}x{}, but a cube face must be square", file->path().string(),
+                     size.width, size.height);
     }
   }
   const bool deep = std::ranges::any_of(images, [](const Image& image) { return image.type != SampleType::U8; });
@@ -163,11 +162,7 @@ std::string cacheKeyOf(const TextureSource& source) {
                                 source.format ? source.format->name() : "", source.flipY, source.premultiply,
                                 source.srgb, source.dataSize[0], source.dataSize[1], source.dataSize[2],
                                 source.data ? hashBytes(*source.data) : 0);
-  for (const ImageFile& file : source.files) {
-    // By content, since a file can be rewritten within one tick of the file system's clock.
-    key += fmt::format(" {}", file.embedded ? hashBytes(*file.embedded)
-                                            : hashBytes(readFile(file.path, limits::kImageFileBytes, file.where)));
-  }
+  for (const SharedFile& file : source.files) key += fmt::format(" {}", file->digest());
   return key;
 }
 

@@ -8,7 +8,7 @@
 // What --resume knows a finished file by: a digest of everything that decides its content, and of nothing else.
 namespace glshot {
 
-// Covers the program's version, the content of the scene's files, the variant and the options.
+// Covers the program's version, the resolved scene with the bytes of its files, and the encoding.
 uint64_t digestOfScene(const SinkContext& context);
 
 // A video's range is all its frames, and a picture's is its own.

@@ -51,11 +51,10 @@ class ImageSink : public Sink {
 
   void warnIfInvisible(Delivery& delivery) const {
     if (!context_.options.output.fromTarget.empty() || !isInvisible(delivery.frame.image)) return;
-    delivery.result.warning =
-        formatDiagnostic(Location::ofFile(context_.job.label), "warning",
-                         fmt::format("{} holds colour but is wholly transparent; write an alpha of 1, set \"opaque\": "
-                                     "true or pass --opaque",
-                                     context_.variant.sizes[delivery.frame.sizeIndex].name.at(delivery.frame.number)));
+    delivery.result.warnings.push_back(
+        warning(Location::ofFile(context_.job.label),
+                "{} holds colour but is wholly transparent; write an alpha of 1, set \"opaque\": true or pass --opaque",
+                context_.variant.sizes[delivery.frame.sizeIndex].name.at(delivery.frame.number)));
   }
 
   const SinkContext& context_;

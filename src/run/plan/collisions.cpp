@@ -52,7 +52,7 @@ struct Use {
   auto operator<=>(const Use&) const = default;
 };
 
-Failure explain(std::span<const PlannedJob> jobs, const Use& earlier, const Use& writer, bool writes) {
+Diagnostic explain(std::span<const PlannedJob> jobs, const Use& earlier, const Use& writer, bool writes) {
   const Job& job = jobs[writer.job].job;
   const std::string path = pathWithIdentity(jobs[writer.job], writer.identity);
   const std::string other = describe(jobs[earlier.job].job);
@@ -65,7 +65,7 @@ Failure explain(std::span<const PlannedJob> jobs, const Use& earlier, const Use&
     message = fmt::format("{} would both {} \"{}\"; give them different names", both,
                           writes ? "write" : "have the golden", path);
   }
-  return {Status::BadInput, formatDiagnostic(Location::ofFile(job.label), "error", message)};
+  return {Status::BadInput, {job.label}, message};
 }
 
 }  // namespace
@@ -95,16 +95,16 @@ std::vector<Collision> findCollisions(std::span<const PlannedJob> jobs, bool wri
   }
   std::ranges::sort(uses);
 
-  std::map<size_t, Failure> failures;
+  std::map<size_t, Diagnostic> errors;
   for (size_t at = 1; at < uses.size(); ++at) {
     const Use& use = uses[at];
-    if (use.writes && uses[at - 1].identity == use.identity && !failures.contains(use.job)) {
-      failures[use.job] = explain(jobs, uses[at - 1], use, writes);
+    if (use.writes && uses[at - 1].identity == use.identity && !errors.contains(use.job)) {
+      errors[use.job] = explain(jobs, uses[at - 1], use, writes);
     }
   }
   std::vector<Collision> collisions;
-  collisions.reserve(failures.size());
-  for (auto& [job, failure] : failures) collisions.push_back({job, std::move(failure)});
+  collisions.reserve(errors.size());
+  for (auto& [job, failure] : errors) collisions.push_back({job, std::move(failure)});
   return collisions;
 }
 

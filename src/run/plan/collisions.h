@@ -21,7 +21,7 @@ std::vector<uint64_t> outputIdentities(const PlannedJob& planned);
 
 struct Collision {
   size_t job = 0;
-  Failure failure;
+  Diagnostic error;
 };
 
 // At most one for each job. `writes` is false where the paths are goldens that are only read.

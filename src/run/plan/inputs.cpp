@@ -40,7 +40,7 @@ Job jobFor(const std::string& path, std::string name) {
 }
 
 PlannedJob failedFolder(const std::string& folder, const Error& error) {
-  return {jobFor(folder, folder), {.failures = {{error.status(), error.what()}}}};
+  return {jobFor(folder, folder), {.errors = error.diagnostics()}};
 }
 
 Error noMatch(const std::string& folder, const std::vector<std::string>& patterns) {
@@ -130,7 +130,7 @@ std::vector<PlannedJob> overEach(const std::vector<PlannedJob>& bases, const std
       Job& job = jobs.emplace_back(base).job;
       job.name += choice.name;
       job.textures = choice.textures;
-      if (!base.plan.failures.empty()) break;
+      if (!base.plan.errors.empty()) break;
     }
   }
   return jobs;

@@ -54,6 +54,23 @@ std::optional<Comparison> overall(const std::vector<Verdict>& verdicts) {
   return total;
 }
 
+std::string diagnosticsOf(const JobResult& result) {
+  std::vector<std::string> items;
+  for (const Diagnostics& list : {result.allErrors(), result.warnings}) {
+    for (const Diagnostic& one : list) {
+      const auto known = [](int number) { return number > 0 ? std::to_string(number) : "null"; };
+      Members members;
+      add(members, "severity", jsonString(one.severity()));
+      add(members, "file", one.place.file.empty() ? "null" : jsonString(one.place.file));
+      add(members, "line", known(one.place.line));
+      add(members, "column", known(one.place.column));
+      add(members, "message", jsonString(one.message + (one.notes.empty() ? "" : "\n") + join(one.notes, "\n")));
+      items.push_back(objectOf(members));
+    }
+  }
+  return "[" + join(items, ", ") + "]";
+}
+
 std::string picturesOf(const std::vector<Verdict>& verdicts) {
   std::vector<std::string> pictures;
   for (const Verdict& verdict : verdicts) {
@@ -82,8 +99,9 @@ std::string jsonLine(const JobResult& result) {
   add(members, "status", statusOf(result.outcome()));
   add(members, "outputs", outputsOf(result));
   if (result.kept > 0) add(members, "kept", std::to_string(result.kept));
-  if (result.outcome() == Outcome::Error) add(members, "error", jsonString(result.errorText()));
-  if (!result.warnings.empty()) add(members, "warning", jsonString(join(result.warnings, "\n")));
+  if (result.outcome() == Outcome::Error) add(members, "error", jsonString(textOf(result.allErrors())));
+  if (!result.warnings.empty()) add(members, "warning", jsonString(textOf(result.warnings)));
+  add(members, "diagnostics", diagnosticsOf(result));
   addComparison(members, overall(result.verdicts));
   if (!result.verdicts.empty()) add(members, "pictures", picturesOf(result.verdicts));
   return objectOf(members);

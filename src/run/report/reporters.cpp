@@ -10,27 +10,22 @@ namespace {
 class DiagnosticReporter : public Reporter {
  public:
   void report(const JobResult& result) override {
-    for (const std::string& warning : result.warnings) printDiagnostic(warning);
-    const std::string text = result.errorText();
-    if (text.empty() || result.calledOff) return;
-
+    printDiagnostics(result.warnings);
+    const Diagnostics errors = result.allErrors();
+    if (errors.empty() || result.calledOff) return;
     // A missing driver, say, fails every input with the same long advice.
-    const std::string& label = result.job.label;
-    const bool isGeneral = result.status() == Status::Environment && text.starts_with(label + ": ");
-    if (isGeneral && text.substr(label.size()) == lastGeneralText_ && label != lastGeneralLabel_) {
-      return printDiagnostic(
-          formatDiagnostic(Location::ofFile(label), "error", "the same as for " + lastGeneralLabel_));
+    const Diagnostic& first = errors.front();
+    const bool isGeneral =
+        errors.size() == 1 && first.status == Status::Environment && first.place == Place{result.job.label};
+    if (isGeneral && first.message == lastGeneral_.message && first.place != lastGeneral_.place) {
+      return printDiagnostics({{first.status, first.place, "the same as for " + lastGeneral_.place.file}});
     }
-    if (isGeneral) {
-      lastGeneralText_ = text.substr(label.size());
-      lastGeneralLabel_ = label;
-    }
-    printDiagnostic(text);
+    if (isGeneral) lastGeneral_ = first;
+    printDiagnostics(errors);
   }
 
  private:
-  std::string lastGeneralText_;
-  std::string lastGeneralLabel_;
+  Diagnostic lastGeneral_;
 };
 
 class JsonReporter : public Reporter {

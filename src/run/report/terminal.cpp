@@ -27,14 +27,6 @@ std::string withTint(std::string_view text, Tint tint) {
   return fmt::format("\033[1;{}m{}\033[0m", static_cast<int>(tint), text);
 }
 
-void tintAll(std::string& text, std::string_view word, Tint tint) {
-  const std::string plain = fmt::format(": {} ", word);
-  const std::string coloured = fmt::format(": {} ", withTint(word, tint));
-  for (size_t at = 0; (at = text.find(plain, at)) != std::string::npos; at += coloured.size()) {
-    text.replace(at, plain.size(), coloured);
-  }
-}
-
 // There is nowhere left to say that standard error has failed.
 void writeToStandardError(std::string_view text) { static_cast<void>(writeAll(STDERR_FILENO, text)); }
 
@@ -61,14 +53,17 @@ void printResult(std::string_view line) {
   }
 }
 
-void printDiagnostic(std::string_view text) {
+void printNotice(std::string_view line) {
   showProgress("");
-  std::string shown = fmt::format("{}\n", text);
-  if (takesColour(STDERR_FILENO)) {
-    tintAll(shown, "error:", Tint::Red);
-    tintAll(shown, "warning:", Tint::Yellow);
+  writeToStandardError(fmt::format("{}\n", line));
+}
+
+void printDiagnostics(const Diagnostics& diagnostics) {
+  const bool isColoured = takesColour(STDERR_FILENO);
+  for (const Diagnostic& one : diagnostics) {
+    const std::string label = fmt::format("{}:", one.severity());
+    printNotice(textOf(one, isColoured ? withTint(label, one.isWarning() ? Tint::Yellow : Tint::Red) : label));
   }
-  writeToStandardError(shown);
 }
 
 std::string tinted(std::string_view text, Tint tint) {

@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.h"
+
 // All that the program prints. Both streams are flushed at once, and the progress bar is wiped first.
 namespace glshot {
 
@@ -11,8 +13,9 @@ enum class Tint { Red = 31, Green = 32, Yellow = 33 };
 // A line on standard output. Throws when it cannot be written.
 void printResult(std::string_view line);
 
-// Errors and warnings, on standard error.
-void printDiagnostic(std::string_view text);
+// These go to standard error.
+void printNotice(std::string_view line);
+void printDiagnostics(const Diagnostics& diagnostics);
 
 // Coloured for standard output, if that is a terminal and NO_COLOR is not set.
 std::string tinted(std::string_view text, Tint tint);

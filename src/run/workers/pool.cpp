@@ -187,7 +187,7 @@ void Pool::bury(Worker& worker) {
           ? environmentFailure(where, "timed out: no frame within {} s; look for an endless loop, or raise --timeout",
                                run_.options.timeoutSeconds.value_or(0))
           : environmentFailure(where, "the worker process crashed: it {}", ending.describe());
-  task.ended({.plan = {.failures = {{error.status(), error.what()}}}});
+  task.ended({.plan = {.errors = error.diagnostics()}});
 }
 
 }  // namespace glshot

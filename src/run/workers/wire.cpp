@@ -14,37 +14,14 @@
 #include <cstring>
 #include <sstream>
 
+#include "base/fields.h"
+
 namespace glshot {
 
-// The structured binding stops compiling when a struct gains a field that is not listed here.
-#define GLSHOT_FIELDS(Type, ...)                  \
-  template <typename Archive>                     \
-  void serialize(Archive& archive, Type& value) { \
-    auto& [__VA_ARGS__] = value;                  \
-    archive(__VA_ARGS__);                         \
-  }
-
-// NOLINTBEGIN(bugprone-macro-parentheses)
-GLSHOT_FIELDS(Size, width, height)
-GLSHOT_FIELDS(Input, path, jobLine, jobLineNumber)
-GLSHOT_FIELDS(Numbered, before, digits, after)
-GLSHOT_FIELDS(Destination, kind, stem, extension, format)
-GLSHOT_FIELDS(Job, serial, input, label, name, textures, destination, id, folder)
-GLSHOT_FIELDS(FrameRange, first, count)
-GLSHOT_FIELDS(SizePlan, size, name, path, frames)
-GLSHOT_FIELDS(VariantPlan, index, suffix, sizePlan, goldenFrames, framesAreIndependent, hasExpectations)
-GLSHOT_FIELDS(Failure, status, text)
-GLSHOT_FIELDS(Plan, variants, failures, reads, files)
-GLSHOT_FIELDS(Verdict, name, golden, outcome, message, comparison, failedExpectation, update, hasReportImages)
-GLSHOT_FIELDS(PictureResult, sizeIndex, frame, isOutput, wasKept, warning, verdict)
-GLSHOT_FIELDS(Task, job, variant, workload)
-GLSHOT_FIELDS(TaskEnd, plan, seconds)
-// NOLINTEND(bugprone-macro-parentheses)
-
-template <typename Archive>
-void serialize(Archive& archive, Comparison& comparison) {
-  static_assert(std::is_trivially_copyable_v<Comparison>);
-  archive(cereal::binary_data(&comparison, sizeof comparison));
+// Every message is made of plain structs.
+template <typename Archive, typename Struct>
+requires std::is_aggregate_v<Struct> &&(!std::ranges::range<Struct>)void serialize(Archive& archive, Struct& value) {
+  std::apply(archive, fieldsOf(value));
 }
 
 template <typename Message>

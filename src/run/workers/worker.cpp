@@ -14,31 +14,29 @@
 namespace glshot {
 namespace {
 
-// An error with no place of its own is put down to the input.
-Failure failureOf(const Error& error, const Job& job) {
-  const std::string nowhere = Location().describe();
-  std::string text = error.what();
-  if (text.starts_with(nowhere + ": ")) text.replace(0, nowhere.size(), job.label);
-  return {error.status(), text};
-}
-
-// Runs `step`, and turns whatever it throws into a failure.
+// Runs `step`, and returns what it throws. An error with no place of its own is put down to the input.
 template <typename Step>
-std::optional<Failure> attempt(const Job& job, const Step& step) {
+Diagnostics errorsOf(const Job& job, const Step& step) {
+  Diagnostics errors;
   try {
     step();
-    return std::nullopt;
   } catch (const Error& error) {
-    return failureOf(error, job);
+    errors = error.diagnostics();
   } catch (const std::bad_alloc&) {
-    return failureOf(environmentFailure({}, "out of memory"), job);
+    errors = {{Status::Environment, {}, "out of memory"}};
   } catch (const std::exception& error) {
-    return failureOf(environmentFailure({}, "{}", error.what()), job);
+    errors = {{Status::Environment, {}, error.what()}};
   }
+  for (Diagnostic& error : errors) {
+    if (error.place.file.empty()) error.place.file = job.label;
+  }
+  return errors;
 }
 
-Error tooManyPictures() {
-  return badInput({}, "the frames of all variants and sizes are more than the limit of {} pictures", limits::kFrames);
+Diagnostic tooManyPictures(const Job& job) {
+  return {Status::BadInput,
+          {job.label},
+          fmt::format("the frames of all variants and sizes are more than the limit of {} pictures", limits::kFrames)};
 }
 
 RenderRequest requestFor(const VariantPlan& variant, const std::string& fromTarget) {
@@ -80,8 +78,8 @@ class Worker {
     TaskEnd end;
     if (!task.variant) {
       end.plan = plan(task.job);
-    } else if (auto failure = attempt(task.job, [&] { draw(task.job, *task.variant); })) {
-      end.plan.failures.push_back(std::move(*failure));
+    } else {
+      end.plan.errors = errorsOf(task.job, [&] { draw(task.job, *task.variant); });
     }
     heartbeat_.rest();
     end.seconds = secondsSince(start);
@@ -90,36 +88,31 @@ class Worker {
 
   Plan plan(const Job& job) {
     Plan plan;
-    std::vector<Path> files;
+    std::set<Path> files{job.input.path};
+    for (const auto& [sampler, image] : job.textures) files.emplace(image);
     std::vector<std::string> suffixes;
-    if (auto failure = attempt(job, [&] { suffixes = scenes_.variants(job, files); })) {
-      plan.failures.push_back(std::move(*failure));
-    }
+    DistinctDiagnostics errors;
+    DistinctDiagnostics warnings;
+    errors.add(errorsOf(job, [&] { suffixes = scenes_.variants(job, files); }));
     int64_t pictures = 0;
     for (size_t index = 0; index < suffixes.size() && pictures <= limits::kFrames; ++index) {
       heartbeat_.beat();
       const std::string& suffix = suffixes[index];
-      auto failure = attempt(job, [&] {
+      const auto load = [&] {
         const std::shared_ptr<const Scene> scene = scenes_.scene(job, index, files);
-        files.insert(files.end(), scene->files.begin(), scene->files.end());
+        warnings.add(scene->warnings);
         plan.variants.push_back(planVariant(job, *scene, index, suffix));
         pictures += scene->timeline.frames * std::ssize(scene->sizes);
-      });
-      if (failure) addFailure(plan.failures, std::move(*failure), suffix.empty() ? "" : job.name + suffix);
+      };
+      errors.add(errorsOf(job, load), suffix.empty() ? "" : job.name + suffix);
     }
-    if (pictures > limits::kFrames) plan = {.failures = {failureOf(tooManyPictures(), job)}};
-    files.emplace_back(job.input.path);
-    for (const auto& [sampler, image] : job.textures) files.emplace_back(image);
-    noteFiles(files, plan);
-    return plan;
-  }
-
-  void noteFiles(std::vector<Path>& files, Plan& plan) const {
-    std::ranges::sort(files);
-    files.erase(std::unique(files.begin(), files.end()), files.end());
+    plan.errors = errors.all();
+    plan.warnings = warnings.all();
+    if (pictures > limits::kFrames) plan = {.errors = {tooManyPictures(job)}};
     std::ranges::transform(files, std::back_inserter(plan.reads), identityOf);
     std::ranges::sort(plan.reads);
     if (run_.options.watch) plan.files.assign(files.begin(), files.end());
+    return plan;
   }
 
   [[nodiscard]] VariantPlan planVariant(const Job& job, const Scene& scene, size_t index,
@@ -141,7 +134,7 @@ class Worker {
   }
 
   void draw(const Job& job, const VariantPlan& variant) {
-    std::vector<Path> files;
+    std::set<Path> files;
     const std::shared_ptr<const Scene> scene = scenes_.scene(job, variant.index, files);
     if (!std::ranges::equal(scene->sizes, variant.sizes, {}, {}, &SizePlan::size)) {
       throw badInput({}, "the scene changed during the run; run it again");

@@ -48,12 +48,12 @@ class JunitReporter : public Reporter {
 
   void report(const JobResult& result) override {
     tally_.add(result);
-    const double seconds = result.seconds / double(result.verdicts.size() + !result.failures.empty());
+    const double seconds = result.seconds / double(result.verdicts.size() + !result.errors.empty());
     for (const Verdict& verdict : result.verdicts) {
       addCase(result.job, verdict.name, seconds, problem(verdict.outcome, verdict.message));
     }
-    if (!result.failures.empty()) {
-      addCase(result.job, result.job.name, seconds, problem(Outcome::Error, failureText(result)));
+    if (!result.errors.empty()) {
+      addCase(result.job, result.job.name, seconds, problem(Outcome::Error, textOf(result.errors)));
     } else if (result.verdicts.empty()) {
       addCase(result.job, result.job.name, 0, R"(<skipped message="nothing to check"/>)");
     }

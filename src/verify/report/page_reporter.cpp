@@ -54,10 +54,9 @@ class PageReporter : public Reporter {
 
   void report(const JobResult& result) override {
     tally_.add(result);
-    if (!result.failures.empty()) addEntry(result.job, result.job.name, "error", failureText(result));
-    if (result.failures.empty() && result.verdicts.empty()) addEntry(result.job, result.job.name, "skipped", "");
-    const bool canAccept =
-        result.failures.empty() && std::ranges::none_of(result.verdicts, &Verdict::failedExpectation);
+    if (!result.errors.empty()) addEntry(result.job, result.job.name, "error", textOf(result.errors));
+    if (result.errors.empty() && result.verdicts.empty()) addEntry(result.job, result.job.name, "skipped", "");
+    const bool canAccept = result.errors.empty() && std::ranges::none_of(result.verdicts, &Verdict::failedExpectation);
     for (const Verdict& verdict : result.verdicts) addVerdict(result.job, verdict, canAccept);
   }
 

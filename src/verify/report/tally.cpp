@@ -15,8 +15,8 @@ std::string indented(std::string_view text) {
 }  // namespace
 
 void Tally::add(const JobResult& result) {
-  errors += !result.failures.empty();
-  skipped += result.failures.empty() && result.verdicts.empty();
+  errors += !result.errors.empty();
+  skipped += result.errors.empty() && result.verdicts.empty();
   for (const Verdict& verdict : result.verdicts) {
     switch (verdict.outcome) {
       case Outcome::Ok: ++(verdict.update == Update::Written ? updated : passed); break;
@@ -35,12 +35,6 @@ std::string Tally::describe() const {
   if (errors > 0) text += ", " + counted(errors, "error");
   if (skipped > 0) text += fmt::format(", {} with nothing to check", skipped);
   return text;
-}
-
-std::string failureText(const JobResult& result) {
-  std::vector<std::string> texts(result.failures.size());
-  std::ranges::transform(result.failures, texts.begin(), &Failure::text);
-  return join(texts, "\n");
 }
 
 void printVerdicts(const JobResult& result) {

@@ -21,9 +21,6 @@ struct Tally {
   [[nodiscard]] std::string describe() const;
 };
 
-// The text of a job's failures, without its verdicts'.
-std::string failureText(const JobResult& result);
-
 // Prints each mismatch, missing picture and update. Errors go to standard error by another way.
 void printVerdicts(const JobResult& result);
 

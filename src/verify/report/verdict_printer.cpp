@@ -21,7 +21,7 @@ class VerdictPrinter : public Reporter {
     std::set<std::string> unmet = options_.only;
     bool hasChecks = false;
     for (const PlannedJob& planned : jobs) {
-      if (!planned.plan.failures.empty()) return;  // its own error says more
+      if (!planned.plan.errors.empty()) return;  // its own error says more
       hasChecks = hasChecks || std::ranges::any_of(planned.plan.variants, &VariantPlan::hasExpectations);
     }
     forEachGolden(jobs, [&](const Job&, const SizePlan& sizePlan, int frame) {
@@ -35,7 +35,7 @@ class VerdictPrinter : public Reporter {
   // As each input's own error, it reaches --json, --junit and --report too.
   void settle(JobResult& result) override {
     if (!isPointless_) return;
-    result.failures.push_back({Status::BadInput, nothingToCheck(Location::ofFile(result.job.label)).what()});
+    result.errors.push_back(nothingToCheck(Location::ofFile(result.job.label)).diagnostics().front());
   }
 
   void report(const JobResult& result) override {

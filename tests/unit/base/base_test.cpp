@@ -15,13 +15,13 @@ Location at(std::string text, size_t offset) {
 }
 
 TEST(Diagnostic, CountsLinesOfAnyEndingAndColumnsInCharacters) {
-  EXPECT_EQ(formatDiagnostic(at("a\r\nb\rc\n\xC3\xA9 x y\n", 10), "error", "no"),
+  EXPECT_EQ(std::string(badInput(at("a\r\nb\rc\n\xC3\xA9 x y\n", 10), "no").what()),
             "a.json:4:3: error: no\n  \xC3\xA9 x y\n    ^");
 }
 
 TEST(Diagnostic, ShowsOnlyPartOfAVeryLongLine) {
   const std::string text =
-      formatDiagnostic(at(std::string(5000, '1') + "x" + std::string(5000, '2'), 5000), "error", "");
+      std::string(badInput(at(std::string(5000, '1') + "x" + std::string(5000, '2'), 5000), "").what());
   EXPECT_THAT(text, testing::StartsWith("a.json:1:5001: error: \n  ...111"));
   EXPECT_LT(text.size(), 300U);
 }

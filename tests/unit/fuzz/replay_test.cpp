@@ -33,7 +33,11 @@ TEST(Fuzz, NoPathLeadsOutOfTheSandbox) {
   const fuzz::Sandbox sandbox;
   for (const std::string& path : {file.string(), relative(file).string()}) {
     writeFile("a.json", fmt::format(R"({{"extends": "{}"}})", path));
-    EXPECT_TRUE(errorOf([] { Document({"a.json"}, {}); }).ends_with("the path leads out of the sandbox")) << path;
+    EXPECT_TRUE(errorOf([] {
+                  InputFiles files;
+                  Document({"a.json"}, {}, files);
+                }).ends_with("the path leads out of the sandbox"))
+        << path;
   }
 }
 

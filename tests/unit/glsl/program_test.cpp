@@ -13,7 +13,8 @@ using testing::Not;
 
 SharedShader shaderOf(const std::string& name, const std::string& text) {
   const SourcePiece piece{text, {std::make_shared<TextFile>(TextFile{name, text}), 0}};
-  return assembleShader({&piece, 1}, ".", {});
+  InputFiles files;
+  return assembleShader({&piece, 1}, ".", {}, files);
 }
 
 PreparedProgram fullScreen(const std::string& fragment, const ProgramOptions& options = {}) {

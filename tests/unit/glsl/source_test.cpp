@@ -15,7 +15,12 @@ using testing::HasSubstr;
 
 class SourceTest : public testing::Test {
  protected:
-  SharedShader load(std::string_view text) { return loadShader(scratch.write("a.frag", text), folders); }
+  SharedShader load(std::string_view text) {
+    files = {};
+    return loadShader(scratch.write("a.frag", text), folders, files);
+  }
+
+  InputFiles files;
   std::string refusal(std::string_view text) {
     return errorOf([&] { load(text); });
   }
@@ -106,7 +111,7 @@ TEST_F(SourceTest, IncludesAreRelativeToTheirFileAndThenToTheFolders) {
   folders = {"more"};
   const SharedShader shader = load("#include \"lib/one.glsl\"");
   EXPECT_EQ(shader->text, "#ifndef glshot_once_2\n#define glshot_once_2\ntwo\n#endif\nthree\none\n");
-  EXPECT_THAT(shader->files, ElementsAre("a.frag", "lib/one.glsl", "lib/two.glsl", "more/three.glsl"));
+  EXPECT_THAT(files.paths(), testing::IsSupersetOf({"a.frag", "lib/one.glsl", "lib/two.glsl", "more/three.glsl"}));
 }
 
 TEST_F(SourceTest, AnUnguardedCycleShowsItsChain) {
@@ -157,7 +162,7 @@ TEST_F(SourceTest, IncludesHaveLimits) {
 TEST_F(SourceTest, APieceInAJsonStringIsLocatedAtItsOwnLine) {
   const auto json = std::make_shared<TextFile>(TextFile{"s.json", "[\"/*\",\n\"*/ int a;\\nint b；\"]"});
   const std::vector<SourcePiece> pieces{{"/*", {json, 1}}, {"*/ int a;\nint b；", {json, 7}}};
-  EXPECT_THAT(errorOf([&] { assembleShader(pieces, ".", {}); }), testing::StartsWith("s.json:2:18: error:"));
+  EXPECT_THAT(errorOf([&] { assembleShader(pieces, ".", {}, files); }), testing::StartsWith("s.json:2:18: error:"));
 }
 
 // Each line of code states its own place, so the map can be checked against the text.
@@ -182,7 +187,8 @@ TEST_F(SourceTest, TheLineMapIsRightForAnyIncludeTree) {
       }
       scratch.write(std::to_string(file), text);
     }
-    const SharedShader shader = loadShader("0", {});
+    files = {};
+    const SharedShader shader = loadShader("0", {}, files);
     const std::vector<std::string_view> lines = glsl::split(shader->text, '\n');
     ASSERT_EQ(lines.size(), shader->map.lines.size());
     for (size_t index = 0; index < lines.size(); ++index) {

@@ -1,4 +1,3 @@
-
 #include "scene/motion.h"
 #include "unit/load/scenes.h"
 
@@ -34,16 +33,15 @@ TEST_F(SceneTest, PathsAreRelativeToTheFileThatHoldsThem) {
   scratch.write("lib/glsl/b.frag", "#include \"../../a.frag\"");
   scratch.write("lib/c.png", "");
   const Scene scene = load(R"({"extends": "lib/base.json", "buffers": {"b": {"file": "ten.bin"}}, "fps": null})");
-  EXPECT_THAT(scene.files,
+  EXPECT_THAT(files.paths(),
               UnorderedElementsAre("s.json", "lib/base.json", "lib/glsl/b.frag", "a.frag", "lib/c.png", "ten.bin"));
   EXPECT_EQ(scene.timeline.fps, 60);
 }
 
 TEST_F(SceneTest, FilesThatWereLookedForAreListedAfterAnError) {
-  std::vector<Path> files;
   const Document document = open(R"({"shaders": {"fragment": "later.frag"}})");
-  errorOf([&] { return document.scene(0, &files); });
-  EXPECT_THAT(files, ElementsAre("later.frag"));
+  errorOf([&] { return document.scene(0, files); });
+  EXPECT_THAT(files.paths(), ElementsAre("s.json", "later.frag"));
 }
 
 TEST_F(SceneTest, VariantsOptionsAndJobsWinAtEveryLevel) {
@@ -52,10 +50,10 @@ TEST_F(SceneTest, VariantsOptionsAndJobsWinAtEveryLevel) {
     "variants": [{"low": {"uniforms": {"gain": 2}}, "own": {}}, {"a": {"frames": 3}, "b": {}}]})";
   const Document document = open(text);
   EXPECT_THAT(document.variants(), ElementsAre("_low_a", "_low_b", "_own_a", "_own_b"));
-  EXPECT_THAT(uniformOf(firstDraw(document.scene(1)), "gain"), ElementsAre(2));
-  EXPECT_THAT(uniformOf(firstDraw(document.scene(2)), "gain"), ElementsAre(1));
-  EXPECT_EQ(document.scene(2).timeline.frames, 3);
-  EXPECT_EQ(firstDraw(document.scene(0)).program->defines.at("N"), "1.0");
+  EXPECT_THAT(uniformOf(firstDraw(document.scene(1, files)), "gain"), ElementsAre(2));
+  EXPECT_THAT(uniformOf(firstDraw(document.scene(2, files)), "gain"), ElementsAre(1));
+  EXPECT_EQ(document.scene(2, files).timeline.frames, 3);
+  EXPECT_EQ(firstDraw(document.scene(0, files)).program->defines.at("N"), "1.0");
 
   const Overrides options{
       .sizes = {{9, 9}}, .uniforms = {{"gain", "-.5"}, {"tint", "1, 0,+2"}}, .defines = {{"N", "7"}}};
@@ -65,7 +63,7 @@ TEST_F(SceneTest, VariantsOptionsAndJobsWinAtEveryLevel) {
   EXPECT_EQ(firstDraw(set).program->defines.at("N"), "7");
 
   const Input job{"jobs", R"({"scene": "s.json", "size": [4, 2], "time": 1.5, "uniforms": {"gain": 9}})", 3};
-  const Scene asked = Document(job, options).scene(0);
+  const Scene asked = Document(job, options, files).scene(0, files);
   EXPECT_THAT(uniformOf(firstDraw(asked), "gain"), ElementsAre(9));
   EXPECT_THAT(asked.sizes, ElementsAre(Size{4, 2}));
   EXPECT_EQ(asked.timeline.startSeconds, 1.5);
@@ -198,7 +196,8 @@ class ShadertoyTest : public SceneTest {
 };
 
 TEST_F(ShadertoyTest, PassesRunInTheSitesOrder) {
-  const Scene scene = Document({GLSHOT_SOURCE_DIR "/tests/cases/shadertoy/site-buffers.json"}, {}).scene(0);
+  const Scene scene =
+      Document({GLSHOT_SOURCE_DIR "/tests/cases/shadertoy/site-buffers.json"}, {}, files).scene(0, files);
   ASSERT_EQ(scene.passes.size(), 3);
   EXPECT_EQ(scene.targets.at(scene.passes[0].targets.at(0)).name, "Buffer A");
   EXPECT_EQ(scene.targets.at(scene.passes[1].targets.at(0)).name, "Buffer B");
@@ -223,10 +222,10 @@ TEST_F(ShadertoyTest, MediaIsFoundByItsBaseNameOrReplaced) {
             R"(s.json:1:67: error: Image samples iChannel2, which is the missing file "wood.jpg"; put it beside the )"
             "export or in a -I folder, or replace it with --texture wood.jpg=FILE");
   scratch.write("media/wood.jpg", "");
-  EXPECT_EQ(channel({.includeFolders = {"media"}}).source->files[0].path, "media/wood.jpg");
-  EXPECT_EQ(channel({.textures = {{"wood.jpg", "a.png"}}}).source->files[0].path, "a.png");
+  EXPECT_EQ(channel({.includeFolders = {"media"}}).source->files[0]->path(), "media/wood.jpg");
+  EXPECT_EQ(channel({.textures = {{"wood.jpg", "a.png"}}}).source->files[0]->path(), "a.png");
   const TextureBinding replaced = channel({.textures = {{"iChannel2", "b.png"}}});
-  EXPECT_EQ(replaced.source->files[0].path, "b.png");
+  EXPECT_EQ(replaced.source->files[0]->path(), "b.png");
   EXPECT_FALSE(replaced.source->flipY);
   EXPECT_EQ(replaced.sampling.min, Filter::LinearMipmapLinear);
   EXPECT_EQ(replaced.sampling.wrap[0], Wrap::Repeat);

@@ -308,7 +308,7 @@ TEST_F(RefusalTest, AnOptionsMistakeNamesTheOption) {
             R"(--set gian: error: no shader here declares the uniform "gian"; did you mean "gain"?)");
   EXPECT_EQ(refusal({.clear = "255,0,0"}),
             "--clear: error: a colour's numbers run from 0 to 1, not to 255; write [1, 0, 0]");
-  EXPECT_EQ(headlinesOf([&] { Document({"a.vert"}, {}); }),
+  EXPECT_EQ(headlinesOf([&] { Document({"a.vert"}, {}, files); }),
             R"(a.vert: error: a ".vert" file is no input; give a scene or Shadertoy export (.json), a fragment shader )"
             "(.frag, .fsh, .fs, .glsl) or a mesh (.obj, .gltf, .glb, .ply, .stl)");
 }

@@ -25,10 +25,13 @@ class SceneTest : public testing::Test {
   }
 
   Document open(std::string_view text, const Overrides& overrides = {}) const {
-    return {{scratch.write("s.json", text)}, overrides};
+    files = {};
+    return {{scratch.write("s.json", text)}, overrides, files};
   }
 
-  Scene load(std::string_view text, const Overrides& overrides = {}) const { return open(text, overrides).scene(0); }
+  Scene load(std::string_view text, const Overrides& overrides = {}) const {
+    return open(text, overrides).scene(0, files);
+  }
 
   // The first line of each error, without the excerpts.
   template <typename Action>
@@ -46,6 +49,7 @@ class SceneTest : public testing::Test {
   }
 
   Scratch scratch;
+  mutable InputFiles files;  // of the latest document
 };
 
 template <typename Number>

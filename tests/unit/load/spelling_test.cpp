@@ -101,7 +101,7 @@ void expectSame(const Draw& a, const Draw& b) {
     return std::tuple(geometry.primitive, geometry.count, geometry.indices ? *geometry.indices->data : "",
                       *geometry.attributes.at("p").data, geometry.attributes.at("p").size, uniformOf(draw, "tint"),
                       draw.uniforms.contains("gain") ? uniformOf(draw, "gain") : std::vector<double>{},
-                      texture.source->files[0].path, texture.sampling, draw.state, draw.program->vertex->text);
+                      texture.source->files[0]->path(), texture.sampling, draw.state, draw.program->vertex->text);
   };
   EXPECT_EQ(facts(a), facts(b));
 }
@@ -159,6 +159,7 @@ Names namesIn(const Json& definition) {
 }
 
 TEST(Schema, HasTheReadersKeysAndValues) {
+  const std::vector<std::string> builtIns = builtInNames();
   using namespace keys;
   using namespace words;
   std::map<std::string, Names> reader{
@@ -199,12 +200,12 @@ TEST(Schema, HasTheReadersKeysAndValues) {
       {"ease", wordsIn(kEases)},
       {"combine", wordsIn(kCombines)},
       {"precision", wordsIn(kHighPrecision)},
-      {"builtIn", wordsIn(kBuiltIns)},
+      {"builtIn", {builtIns.begin(), builtIns.end()}},
   };
   for (const PixelFormat& format : allPixelFormats()) reader["format"].insert(format.name());
 
   ErrorList duplicates;
-  const auto file = readText(GLSHOT_SOURCE_DIR "/src/load/scene.schema.json", limits::kJsonBytes);
+  const auto file = InputFiles().readText(GLSHOT_SOURCE_DIR "/src/load/scene.schema.json", limits::kJsonBytes);
   const Json schema = parseJson(std::make_shared<JsonOrigin>(JsonOrigin{file}), duplicates);
   EXPECT_TRUE(duplicates.empty());
   EXPECT_EQ(namesIn(schema), keysIn({kFile, kScene, kPass, kDraw}));

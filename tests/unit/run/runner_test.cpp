@@ -21,9 +21,9 @@ std::vector<PlannedJob> randomRun(std::mt19937& random, const std::string& forma
   std::vector<PlannedJob> jobs(upTo(5));
   for (size_t index = 0; index < jobs.size(); ++index) {
     jobs[index].job = {.name = std::to_string(index), .destination = {.format = format}};
-    for (int index = 0, variants = upTo(3); index < variants; ++index) {
+    for (int variant = 0, variants = upTo(3); variant < variants; ++variant) {
       const SizePlan sizePlan{.size = {upTo(900), upTo(900)}, .frames = {upTo(50), upTo(2) == 1 ? 1 : upTo(200)}};
-      jobs[index].plan.variants.push_back({.index = static_cast<size_t>(index),
+      jobs[index].plan.variants.push_back({.index = static_cast<size_t>(variant),
                                            .sizes = std::vector<SizePlan>(upTo(3), sizePlan),
                                            .framesAreIndependent = upTo(2) == 1});
     }
