@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <system_error>
 
@@ -32,10 +31,8 @@ std::string suggestNeighbour(const Path& missing) {
     if (entry->path().filename() != missing.filename()) names.push_back(entry->path().filename());
   }
   std::ranges::sort(names);
-  return didYouMean(missing.filename().string(), names, 2);
+  return didYouMean(missing.filename().string(), names);
 }
-
-constexpr std::string_view kUnfinished = ".glshot-";
 
 }  // namespace
 
@@ -74,9 +71,9 @@ void requireSize(const Path& path, size_t bytes, size_t limit, const Location& n
   throw cannotRead(path, namedAt, fmt::format("it is larger than the limit of {} MiB", limit / limits::kMebibyte));
 }
 
-std::string readFile(const Path& path, size_t limit, const Location& namedAt) {
+std::string readFile(const Path& path, size_t limit, const Location& namedAt, const std::function<void(int)>& await) {
   requireFile(path, namedAt);
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | (await ? O_NONBLOCK : 0)));
   struct stat status {};
   if (!file || fstat(file.get(), &status) != 0) throw cannotRead(path, namedAt, systemMessage(errno));
 
@@ -87,10 +84,11 @@ std::string readFile(const Path& path, size_t limit, const Location& namedAt) {
     requireSize(path, std::max(room - 1, filled), limit, namedAt);
     content.resize(room);
     ssize_t got = 1;
-    while (filled < room && (got = TEMP_FAILURE_RETRY(read(file.get(), &content[filled], room - filled))) > 0) {
-      filled += got;
+    for (; filled < room && got > 0; filled += got) {
+      if (await) await(file.get());
+      got = TEMP_FAILURE_RETRY(read(file.get(), &content[filled], room - filled));
+      if (got < 0) throw cannotRead(path, namedAt, systemMessage(errno));
     }
-    if (got < 0) throw cannotRead(path, namedAt, systemMessage(errno));
     if (got == 0) break;
   }
   content.resize(filled);
@@ -111,68 +109,46 @@ Path resolvePath(const Path& folder, std::string_view written) {
   return shorter == path || stampOf(shorter) == stampOf(path) ? shorter : path;
 }
 
+Path realPath(const Path& path) {
+  std::error_code error;
+  const Path absolute = std::filesystem::absolute(path.empty() ? "." : path, error);
+  Path real = std::filesystem::weakly_canonical(absolute, error);
+  if (error) real = absolute.lexically_normal();
+  return real.has_filename() ? real : real.parent_path();
+}
+
+bool isWithin(const Path& inner, const Path& folder) {
+  return std::ranges::mismatch(folder, inner).in1 == folder.end();
+}
+
+bool isFolder(const Path& path) {
+  std::error_code missing;
+  return std::filesystem::is_directory(path, missing);
+}
+
+bool isGone(const Path& path) {
+  std::error_code error;
+  return std::filesystem::symlink_status(path, error).type() == std::filesystem::file_type::not_found;
+}
+
 std::string lowerCaseExtension(const Path& path) { return lowerCase(path.extension().string()); }
 
-AtomicFile::AtomicFile(const Path& path) : path_(path), destination_(path) {
-  struct stat status {};
-  const bool exists = stat(path.c_str(), &status) == 0;
-  if (exists && !S_ISREG(status.st_mode)) {
-    // Renaming onto a device or a pipe would replace it.
-    file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    if (!file_) fail(errno);
-    return;
-  }
-  std::error_code error;
-  if (exists && std::filesystem::is_symlink(path, error)) destination_ = std::filesystem::canonical(path, error);
-  if (!exists && path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
-  if (error) fail(error.value());
-
-  static std::atomic<unsigned> serial;
-  do {  // hosts that share a folder can have equal process ids
-    temporary_ = destination_.parent_path() / fmt::format("{}{}-{}.part", unfinishedPrefixOf(path), getpid(), serial++);
-    file_ = Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  } while (!file_ && errno == EEXIST);
-  if (!file_) fail(errno);
+// Without O_NONBLOCK, opening a pipe would wait for its writer.
+FileParts::FileParts(const Path& path) : file_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  if (struct stat status{}; fstat(file_.get(), &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
 }
 
-AtomicFile::~AtomicFile() {
-  if (!temporary_.empty()) unlink(temporary_.c_str());
+std::string FileParts::read(size_t offset, size_t count) const {
+  std::string part(std::min(count, size_ - std::min(offset, size_)), '\0');
+  part.resize(std::max<ssize_t>(0, pread(file_.get(), part.data(), part.size(), static_cast<off_t>(offset))));
+  return part;
 }
 
-void AtomicFile::write(std::string_view bytes) {
-  if (!writeAll(file_.get(), bytes)) fail(errno);
-}
-
-void AtomicFile::commit() {
-  // Network file systems report a full disk only on close.
-  if (close(file_.release()) != 0) fail(errno);
-  if (!temporary_.empty() && rename(temporary_.c_str(), destination_.c_str()) != 0) fail(errno);
-  temporary_.clear();
-}
-
-void AtomicFile::fail(int number) const {
-  throw environmentFailure(Location::ofFile(path_), "cannot write the file: {}", systemMessage(number));
-}
-
-void writeFile(const Path& path, std::string_view bytes) {
-  AtomicFile file(path);
-  file.write(bytes);
-  file.commit();
-}
-
-std::string unfinishedPrefixOf(const Path& path) {
-  return fmt::format("{}{:016x}-", kUnfinished, hashBytes(path.filename().string()));
-}
-
-std::multimap<std::string, Path> unfinishedFilesIn(const Path& folder) {
-  std::multimap<std::string, Path> files;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder / ".", error), end; entry != end; entry.increment(error)) {
-    const std::string name = entry->path().filename();
-    if (!name.starts_with(kUnfinished)) continue;
-    files.emplace(name.substr(0, name.find('-', kUnfinished.size()) + 1), entry->path());
-  }
-  return files;
+uint32_t FileParts::checksum(size_t count) const {
+  uint32_t sum = 0;
+  for (size_t at = 0; at < count; at += limits::kMebibyte)
+    sum = checksumOf(read(at, std::min(count - at, limits::kMebibyte)), sum);
+  return sum;
 }
 
 }  // namespace glshot

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -52,44 +52,43 @@ void requireFile(const Path& path, const Location& namedAt = {}, size_t limit = 
 // Throws bad input if `bytes`, the size of the file at `path`, is past `limit`.
 void requireSize(const Path& path, size_t bytes, size_t limit, const Location& namedAt);
 
-// A whole file. Bad input if it is missing, a folder, a Git LFS pointer or larger than `limit` bytes.
-std::string readFile(const Path& path, size_t limit, const Location& namedAt = {});
+// A whole file. Bad input if it is missing, a folder, a Git LFS pointer or larger than `limit` bytes. With `await`,
+// all waiting for a pipe is left to it: it returns when the descriptor can be read.
+std::string readFile(const Path& path, size_t limit, const Location& namedAt = {},
+                     const std::function<void(int descriptor)>& await = {});
 
 // A path as a user wrote it inside a file in `folder`. Backslashes separate folders.
 Path resolvePath(const Path& folder, std::string_view written);
 
+// Absolute, with links followed as far as the path exists.
+Path realPath(const Path& path);
+
+// Whether `inner` is `folder` or lies below it, going by their spelling alone.
+bool isWithin(const Path& inner, const Path& folder);
+
+bool isFolder(const Path& path);
+
+// False for a broken link, and for a file that may only be out of reach.
+bool isGone(const Path& path);
+
 // With its dot: ".png".
 std::string lowerCaseExtension(const Path& path);
 
-// A file that appears whole or not at all. Missing folders are created. A failure is Status::Environment.
-class AtomicFile {
+// A file that is opened to look at a part of it. One that cannot be, or is no regular file, seems empty.
+class FileParts {
  public:
-  explicit AtomicFile(const Path& path);
-  AtomicFile(const AtomicFile&) = delete;
-  AtomicFile& operator=(const AtomicFile&) = delete;
-  ~AtomicFile();
+  explicit FileParts(const Path& path);
 
-  void write(std::string_view bytes);
-  void commit();
-
-  // For a child process that writes the content itself.
-  [[nodiscard]] const Path& temporaryPath() const { return temporary_; }
+  [[nodiscard]] size_t size() const { return size_; }
+  // As much of it as there is.
+  [[nodiscard]] std::string read(size_t offset, size_t count) const;
+  [[nodiscard]] std::string last(size_t count) const { return read(size_ - std::min(count, size_), count); }
+  // The checksumOf the first `count` bytes, which are never in memory whole.
+  [[nodiscard]] uint32_t checksum(size_t count) const;
 
  private:
-  [[noreturn]] void fail(int number) const;
-
-  Path path_;
-  Path destination_;  // with links followed
-  Path temporary_;
   Descriptor file_;
+  size_t size_ = 0;
 };
-
-void writeFile(const Path& path, std::string_view bytes);
-
-// How the name of an AtomicFile's temporary file begins.
-std::string unfinishedPrefixOf(const Path& path);
-
-// The temporary files in `folder`, by that prefix. They are being written, or their process was killed.
-std::multimap<std::string, Path> unfinishedFilesIn(const Path& folder);
 
 }  // namespace glshot

@@ -1,6 +1,8 @@
 #include "base/input_files.h"
 
-#include "base/file.h"
+#include <future>
+#include <map>
+
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -8,16 +10,16 @@
 namespace glshot {
 namespace {
 
-std::map<Path, std::string>& pipeContents() {
-  static std::map<Path, std::string> contents;
+std::map<Path, std::shared_future<std::string>>& pipeContents() {
+  static std::map<Path, std::shared_future<std::string>> contents;
   return contents;
 }
 
 std::string readInput(const Path& path, size_t limit, const Location& namedAt) {
   const auto kept = pipeContents().find(path.lexically_normal());
   if (kept == pipeContents().end()) return readFile(path, limit, namedAt);
-  requireSize(path, kept->second.size(), limit, namedAt);
-  return kept->second;
+  requireSize(path, kept->second.get().size(), limit, namedAt);
+  return kept->second.get();
 }
 
 }  // namespace
@@ -42,7 +44,9 @@ uint64_t DeferredFile::digest() const {
 }
 
 void InputFiles::note(const Path& path) {
-  if (noted_.insert(path.native()).second) paths_.push_back(path);
+  if (!noted_.insert(path.native()).second) return;
+  paths_.push_back(path);
+  stamps_.push_back(stampOf(path));
 }
 
 std::string InputFiles::read(const Path& path, size_t limit, const Location& namedAt) {
@@ -70,12 +74,13 @@ SharedFile InputFiles::defer(const Path& path, size_t limit, const Location& nam
   return file = std::make_shared<DeferredFile>(path, limit, namedAt);
 }
 
-void keepContentOfPipe(const Path& path) {
+void keepContentOfPipe(const Path& path, const std::function<void(int)>& await) {
   std::error_code missing;
   const std::filesystem::file_status status = std::filesystem::status(path, missing);
   if (!is_fifo(status) && !is_socket(status)) return;
   const Path key = path.lexically_normal();
-  if (!pipeContents().contains(key)) pipeContents().emplace(key, readFile(path, limits::kImageFileBytes));
+  const auto read = [&] { return readFile(path, limits::kImageFileBytes, {}, await); };
+  pipeContents().try_emplace(key, std::async(std::launch::deferred, read)).first->second.wait();
 }
 
 }  // namespace glshot

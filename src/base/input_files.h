@@ -1,11 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "base/error.h"
+#include "base/file.h"
 
 // Each file of an input is read once, so that its fingerprint is of the very bytes that were drawn.
 namespace glshot {
@@ -46,6 +47,8 @@ class InputFiles {
   SharedFile defer(const Path& path, size_t limit, const Location& namedAt = {});
 
   [[nodiscard]] const std::vector<Path>& paths() const { return paths_; }
+  // Of each path, from before it was read, so that an edit during loading shows.
+  [[nodiscard]] const std::vector<FileStamp>& stamps() const { return stamps_; }
   // Of the content that was read, whatever its paths. A DeferredFile has its own.
   [[nodiscard]] uint64_t digest() const { return digest_; }
   // Of all the files, deferred ones too.
@@ -53,6 +56,7 @@ class InputFiles {
 
  private:
   std::vector<Path> paths_;
+  std::vector<FileStamp> stamps_;
   std::unordered_set<std::string> noted_;
   std::unordered_map<std::string, std::shared_ptr<const TextFile>> texts_;
   std::unordered_map<std::string, SharedFile> deferred_;
@@ -61,7 +65,7 @@ class InputFiles {
 };
 
 // A pipe gives its bytes once, yet several workers may need them. If `path` is one, this reads it now, and the calls
-// above get that copy, in this process and in those that it forks.
-void keepContentOfPipe(const Path& path);
+// above get that copy or that error, in this process and in those that it forks. `await` is as for readFile.
+void keepContentOfPipe(const Path& path, const std::function<void(int descriptor)>& await);
 
 }  // namespace glshot

@@ -52,6 +52,8 @@ std::string shellQuoted(std::string_view word) {
   return quoted + "'";
 }
 
+std::string notAnOption(std::string_view path) { return fmt::format("{}{}", path.starts_with('-') ? "./" : "", path); }
+
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -75,25 +77,33 @@ std::optional<double> typedRate(std::string_view text) {
 std::optional<std::string> nearestName(std::string_view unknown, std::span<const std::string> known,
                                        size_t mostMistakes) {
   constexpr size_t kLongestName = 100;
+  constexpr size_t kShortestStart = 3;
   const std::string typed = lowerCase(unknown.substr(0, kLongestName));
-  const auto distance = [&](const std::string& name) {
-    return editDistance(typed, lowerCase(name.substr(0, kLongestName)));
-  };
-  const auto nearest = std::ranges::min_element(known, {}, distance);
-  if (nearest == known.end() || distance(*nearest) > mostMistakes) return std::nullopt;
-  return *nearest;
+  // All files of a kind share their extension, so it is no sign of likeness.
+  const size_t allowed = std::min(mostMistakes, (std::min(typed.rfind('.'), typed.size()) + 1) / 3);
+  std::optional<std::string> nearest;
+  size_t fewest = SIZE_MAX;
+  for (const std::string& name : known) {
+    const std::string candidate = lowerCase(name.substr(0, kLongestName));
+    const size_t mistakes = editDistance(typed, candidate);
+    const bool sharesStart = std::min(typed.size(), candidate.size()) >= kShortestStart &&
+                             (typed.starts_with(candidate) || candidate.starts_with(typed));
+    if (mistakes >= fewest || (mistakes > allowed && !sharesStart)) continue;
+    fewest = mistakes;
+    nearest = name;
+  }
+  return nearest;
 }
 
-std::string didYouMean(std::string_view unknown, std::span<const std::string> known, size_t mostMistakes) {
-  const auto nearest = nearestName(unknown, known, mostMistakes);
+std::string didYouMean(std::string_view unknown, std::span<const std::string> known) {
+  const auto nearest = nearestName(unknown, known);
   return nearest ? fmt::format("; did you mean \"{}\"?", *nearest) : "";
 }
 
 std::string suggestion(std::string_view unknown, std::span<const std::string> known) {
   constexpr size_t kMostListed = 16;
-  if (known.empty()) return {};
-  const size_t mostMistakes = known.size() > kMostListed ? SIZE_MAX : std::max<size_t>(2, unknown.size() / 2);
-  if (std::string hint = didYouMean(unknown, known, mostMistakes); !hint.empty()) return hint;
+  std::string hint = didYouMean(unknown, known);
+  if (!hint.empty() || known.empty() || known.size() > kMostListed) return hint;
   return fmt::format("; expected {}\"{}\"", known.size() == 1 ? "" : "one of ", fmt::join(known, "\", \""));
 }
 

@@ -66,9 +66,12 @@ std::string explainUsage(const CLI::App& app, const CLI::ParseError& error) {
   std::string cause = error.what();
   const auto unknown = std::ranges::find_if(left, [](const std::string& word) { return word.starts_with('-'); });
   if (unknown != left.end() && *unknown != "--") {
-    for (const CLI::Option* option : chosen[0]->get_options()) known.push_back(option->get_name());
+    for (const CLI::Option* option : chosen[0]->get_options())
+      known.insert(known.end(), option->get_lnames().begin(), option->get_lnames().end());
     const std::string name = unknown->substr(0, unknown->find('='));
-    cause = fmt::format("{} has no option {}{}", chosen[0]->get_name(), name, didYouMean(name, known, 3));
+    const auto near = nearestName(name.substr(std::min(name.find_first_not_of('-'), name.size())), known);
+    cause = fmt::format("{} has no option {}{}", chosen[0]->get_name(), name,
+                        near ? fmt::format("; did you mean \"--{}\"?", *near) : "");
   }
   return fmt::format("{}\nSee \"glshot {} --help\".", cause, chosen[0]->get_name());
 }

@@ -1,5 +1,5 @@
 #include "cli/run_options.h"
-#include "run/output/output_sink.h"
+#include "run/output/sink.h"
 #include "run/report/reporters.h"
 #include "run/runner.h"
 
@@ -16,7 +16,8 @@ Command batchCommand() {
   command.examples = {"glshot batch jobs.jsonl --jobs 4 --timeout 10",
                       R"(echo '{"id": 7, "scene": "a.json", "output": "a.png", "time": 1.5}' | glshot batch)"};
   command.run = [options] {
-    return runBatch({*options, makeOutputSink, true, [&] { return commonReporters(*options); }}, options->inputs[0]);
+    return runBatch({*options, makeOutputSink, PathUse::Output, [&] { return commonReporters(*options); }},
+                    options->inputs[0]);
   };
   return command;
 }

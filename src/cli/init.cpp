@@ -1,7 +1,7 @@
 #include <array>
 #include <memory>
 
-#include "base/file.h"
+#include "base/atomic_file.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "run/report/terminal.h"
@@ -36,15 +36,14 @@ constexpr std::array kStarterFiles{
 Status writeStarter(const Path& folder) {
   ErrorList errors;
   for (const StarterFile& file : kStarterFiles) {
-    std::error_code missing;
-    if (!exists(symlink_status(folder / file.name, missing))) continue;
+    if (isGone(folder / file.name)) continue;
     errors.add(badInput(Location::ofFile(folder / file.name), "it already exists; choose another folder"));
   }
   errors.throwIfAny();
   for (const StarterFile& file : kStarterFiles) writeFile(folder / file.name, file.text);
   printResult(fmt::format("Wrote a scene and its shaders to {}. Draw it with:\n  glshot render {} -o {}",
-                          folder.string(), shellQuoted((folder / "scene.json").string()),
-                          shellQuoted((folder / "scene.png").string())));
+                          folder.string(), shellQuoted(notAnOption((folder / "scene.json").string())),
+                          shellQuoted(notAnOption((folder / "scene.png").string()))));
   return Status::Ok;
 }
 

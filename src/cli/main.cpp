@@ -4,9 +4,9 @@
 #include <csignal>
 
 #include "base/heap.h"
+#include "base/interruption.h"
 #include "cli/app.h"
 #include "run/report/terminal.h"
-#include "run/workers/interruption.h"
 
 namespace {
 

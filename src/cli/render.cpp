@@ -1,5 +1,5 @@
 #include "cli/run_options.h"
-#include "run/output/output_sink.h"
+#include "run/output/sink.h"
 #include "run/report/reporters.h"
 #include "run/runner.h"
 
@@ -15,7 +15,8 @@ Command renderCommand() {
                       "glshot render models --match '*.glb' --size 256x256 --samples 4 -o thumbnails/",
                       "glshot render blur.json --texture u_tex0=photos --format jpg -o blurred/"};
   command.run = [options] {
-    return runInputs({*options, makeOutputSink, true, [&] { return listingReporters(*options, "rendered"); }});
+    return runInputs(
+        {*options, makeOutputSink, PathUse::Output, [&] { return listingReporters(*options, "rendered"); }});
   };
   return command;
 }

@@ -83,8 +83,11 @@ OptionGroup runningGroup(RunOptions& options) {
            {"-j,--jobs", "N", "Worker processes (default: the CPUs allowed)",
             [&](Text text) { options.jobs = parseWhole(text, 1, kMostWorkers); }},
            {"--shard", "I/N", "Do share I of N, counted from 0", [&](Text text) { options.shard = parseShard(text); }},
-           {"--timeout", "S", "Seconds allowed for a frame",
-            [&](Text text) { options.timeoutSeconds = parsePositive(text); }},
+           {"--timeout", "S",
+            options.timeoutSeconds > 0
+                ? fmt::format("Seconds allowed for a frame; 0 is no limit (default: {})", options.timeoutSeconds)
+                : "Seconds allowed for a frame (default: 0, no limit)",
+            [&](Text text) { options.timeoutSeconds = parseNumber(text, 0); }},
            flag("--watch", "Run again whenever a source file changes", options.watch),
            flag("--trace", "Log and check every GL call", options.trace),
            jsonOption(options.json)}};

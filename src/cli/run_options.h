@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "run/options.h"
+#include "run/plan/options.h"
 
 // The options that several commands share. Each refers to `options`, which must outlive it.
 namespace glshot {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/geometry.h"
-#include "run/options.h"
+#include "run/plan/options.h"
 
 // The values of options.
 namespace glshot {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "base/vectorised.h"
@@ -33,7 +34,7 @@ struct DifferenceCount {
   }
 };
 
-GLSHOT_VECTORISED DifferenceCount tallyRow(std::span<const float> levels, float allowed, int y) {
+GLSHOT_VECTORISED DifferenceCount countRow(std::span<const float> levels, float allowed, int y) {
   const int width = static_cast<int>(levels.size());
   int pixels = 0;
   int first = width;
@@ -49,13 +50,14 @@ GLSHOT_VECTORISED DifferenceCount tallyRow(std::span<const float> levels, float 
   return {pixels, std::bit_cast<float>(mostBits), {first, y, end - first, 1}};
 }
 
-DifferenceCount tallyImages(const Image& a, const Image& b, const Tolerance& tolerance, Aspect aspect, int threads) {
+DifferenceCount countDifferences(const Image& a, const Image& b, const Tolerance& tolerance, Aspect aspect,
+                                 int threads) {
   std::vector<DifferenceCount> bands(bandCount(a.size));
   parallelFor(bands.size(), threads, [&](size_t index) {
     RowDifferences rows(a, b, tolerance, aspect);
     const Rect band = bandOf(a.size, index);
     for (int y = band.y; y < band.y + band.height; ++y)
-      bands[index].add(tallyRow(rows.measure(y), rows.allowedLevels(), y));
+      bands[index].add(countRow(rows.measure(y), rows.allowedLevels(), y));
   });
   DifferenceCount total;
   for (const DifferenceCount& band : bands) total.add(band);
@@ -104,9 +106,26 @@ std::string describePlace(const Rect& bounds) {
   return fmt::format("within {}x{} at ({}, {})", bounds.width, bounds.height, bounds.x, bounds.y);
 }
 
-std::string passingOptions(int64_t pixels, double levels) {
-  const std::string byCount = fmt::format("--max-pixels {}", pixels);
-  return levels > 255 ? byCount : fmt::format("--tolerance {} or {}", roundUp(levels, levels < 1 ? 100 : 1), byCount);
+// Empty where each would hide real faults.
+std::string passingOptions(int64_t pixels, double levels, Size size) {
+  constexpr double kMostAdvisedLevels = 8;
+  constexpr double kMostAdvisedShare = 0.002;
+  std::vector<std::string> options;
+  if (levels <= kMostAdvisedLevels)
+    options.push_back(fmt::format("--tolerance {}", roundUp(levels, levels < 1 ? 100 : 1)));
+  if (static_cast<double>(pixels) <= kMostAdvisedShare * static_cast<double>(size.area())) {
+    options.push_back(fmt::format("--max-pixels {}", pixels));
+  }
+  return join(options, " or ");
+}
+
+// Most failures show a changed colour in their first row.
+bool colourDiffers(const Image& a, const Image& b, const Tolerance& tolerance, const Rect& bounds) {
+  RowDifferences rows(a, b, tolerance, Aspect::Colour);
+  for (int y = bounds.y; y < bounds.y + bounds.height; ++y) {
+    if (countRow(rows.measure(y), rows.allowedLevels(), y).pixels > 0) return true;
+  }
+  return false;
 }
 
 struct Ink {
@@ -141,15 +160,16 @@ Comparison compareImages(const Image& expected, const Image& actual, const Toler
     throw badInput({}, "the ignored rectangles cover the whole {}x{} picture, so nothing would be compared",
                    actual.size.width, actual.size.height);
   }
-  const DifferenceCount all = tallyImages(expected, actual, tolerance, Aspect::Everything, threads);
+  const DifferenceCount all = countDifferences(expected, actual, tolerance, Aspect::Everything, threads);
   result.differingPixels = all.pixels;
   result.maxDifference = all.most;
   result.bounds = all.bounds;
   result.passed = isAllowed(all.pixels, actual.size, tolerance);
+  result.onlyAlphaDiffers = !result.passed && !colourDiffers(expected, actual, tolerance, all.bounds);
   if (!tolerance.flip) return result;
 
   if (all.pixels > 0) {
-    const DifferenceCount unseen = tallyImages(expected, actual, tolerance, Aspect::UnseenByFlip, threads);
+    const DifferenceCount unseen = countDifferences(expected, actual, tolerance, Aspect::UnseenByFlip, threads);
     result.unseenPixels = unseen.pixels;
     result.maxUnseenDifference = unseen.most;
   }
@@ -170,20 +190,33 @@ std::string explainFailure(const Comparison& comparison, const Tolerance& tolera
   if (comparison.flip && tolerance.flip && *comparison.flip > *tolerance.flip) {
     const double shown = roundUp(*comparison.flip, *comparison.flip < 0.001 ? 1e6 : 1e4);
     facts.push_back(fmt::format("the mean FLIP error is {}, above {}", shown, *tolerance.flip));
-    options.push_back(fmt::format("--max-flip {}", shown));
+    constexpr double kMostAdvisedFlip = 0.05;
+    options.push_back(shown <= kMostAdvisedFlip ? fmt::format("--max-flip {}", shown) : "");
   }
   if (comparison.differingPixels > 0) {
     facts.push_back(describeAmount(comparison.differingPixels, comparison.maxDifference, size) + ", " +
                     describePlace(comparison.bounds));
+    if (comparison.onlyAlphaDiffers && !comparison.flip) facts.emplace_back("only alpha differs");
   }
   if (!comparison.flip) {
-    options.push_back(passingOptions(comparison.differingPixels, comparison.maxDifference));
+    options.push_back(passingOptions(comparison.differingPixels, comparison.maxDifference, size));
   } else if (!isAllowed(comparison.unseenPixels, size, tolerance)) {
     facts.push_back("in alpha or outside 0 to 1, which FLIP does not see, " +
                     describeAmount(comparison.unseenPixels, comparison.maxUnseenDifference, size));
-    options.push_back(passingOptions(comparison.unseenPixels, comparison.maxUnseenDifference));
+    options.push_back(passingOptions(comparison.unseenPixels, comparison.maxUnseenDifference, size));
   }
-  return fmt::format("{}; it would pass with {}", join(facts, "; "), join(options, " and either "));
+  if (std::ranges::count(options, "") == 0) facts.push_back("it would pass with " + join(options, " and "));
+  return join(facts, "; ");
+}
+
+uint64_t digestOfPixels(const Image& image) {
+  const PixelLayout rgba;
+  RowReader rows(image, rgba);
+  uint64_t digest = 0;
+  for (int y = 0; y < image.size.height; ++y) {
+    digest = hashBytes({reinterpret_cast<const char*>(rows.read(y)), rgba.bytes() * image.size.width}, digest);
+  }
+  return digest;
 }
 
 bool isInvisible(const Image& image) {

@@ -12,9 +12,10 @@ struct Comparison {
   bool passed = false;
   Size expectedSize;
   Size actualSize;
-  int64_t differingPixels = 0;  // those that the tolerance's levels, rectangles and edges do not forgive
-  double maxDifference = 0;     // in levels of 255, outside rectangles and edges; infinite for NaN against a number
-  Rect bounds;                  // of the differing pixels, from the top left
+  int64_t differingPixels = 0;    // those that the tolerance's levels, rectangles and edges do not forgive
+  double maxDifference = 0;       // in levels of 255, outside rectangles and edges; infinite for NaN against a number
+  Rect bounds;                    // of the differing pixels, from the top left
+  bool onlyAlphaDiffers = false;  // of a failure
   std::optional<double> flip;
 
   // With `flip`: the same two figures for what FLIP cannot see, which is alpha and floats outside 0 to 1.
@@ -26,11 +27,14 @@ struct Comparison {
 // Rectangles that leave no pixel to compare are bad input.
 Comparison compareImages(const Image& expected, const Image& actual, const Tolerance& tolerance, int threads = 1);
 
-// For a failure: how many pixels, by how much, where, and which tolerance would have passed.
+// For a failure: how many pixels, by how much, where, and which small tolerance would have passed, if any.
 std::string explainFailure(const Comparison& comparison, const Tolerance& tolerance);
 
 // The picture faded, with what differs marked so that one pixel is easy to find. The sizes may differ.
 Image drawDifference(const Image& expected, const Image& actual, const Tolerance& tolerance, int threads = 1);
+
+// Equal for two pictures of the same size and 8-bit values, however they are stored.
+uint64_t digestOfPixels(const Image& image);
 
 // Whether every alpha is 0 although there is colour. Such a picture would pass whatever changed.
 bool isInvisible(const Image& image);

@@ -36,9 +36,9 @@ float toLevels(float gap) { return gap * 255; }
 
 template <Aspect kAspect, typename Sample>
 void measurePixels(const Sample* a, const Sample* b, float* __restrict levels, size_t count) {
-  const auto colour = [](Sample value) { return kAspect == Aspect::Everything ? value : beyondDisplay(value); };
+  const auto colour = [](Sample value) { return kAspect == Aspect::UnseenByFlip ? beyondDisplay(value) : value; };
   for (size_t x = 0; x < count; ++x, a += 4, b += 4) {
-    Sample most = gap(a[3], b[3]);
+    Sample most = kAspect == Aspect::Colour ? Sample{0} : gap(a[3], b[3]);
     for (int c = 0; c < 3; ++c) most = std::max(most, gap(colour(a[c]), colour(b[c])));
     const bool isHidden = static_cast<bool>((a[3] == 0) & (b[3] == 0));
     levels[x] = toLevels(isHidden ? Sample{0} : most);
@@ -52,6 +52,8 @@ GLSHOT_VECTORISED void measureRow(const void* a, const void* b, SampleType type,
     const auto* second = static_cast<const Sample*>(b);
     if (aspect == Aspect::Everything) {
       measurePixels<Aspect::Everything>(first, second, levels.data(), levels.size());
+    } else if (aspect == Aspect::Colour) {
+      measurePixels<Aspect::Colour>(first, second, levels.data(), levels.size());
     } else {
       measurePixels<Aspect::UnseenByFlip>(first, second, levels.data(), levels.size());
     }

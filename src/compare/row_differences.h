@@ -8,7 +8,7 @@
 
 namespace glshot {
 
-enum class Aspect { Everything, UnseenByFlip };
+enum class Aspect { Everything, Colour, UnseenByFlip };
 
 // Measures how far apart the pixels of two images are, a row at a time, where both have pixels. One for each thread.
 class RowDifferences {

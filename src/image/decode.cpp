@@ -131,9 +131,11 @@ Size decodeImageSize(std::string_view bytes, const Path& name, const Location& n
 
 bool hasImageExtension(const Path& path) {
   // Unsupported pictures count too, so that they are refused by name and not passed over in silence.
-  constexpr std::array kExtensions = {".png"sv,  ".jpg"sv,  ".jpeg"sv, ".jpe"sv,  ".jfif"sv, ".bmp"sv,
-                                      ".tga"sv,  ".gif"sv,  ".hdr"sv,  ".exr"sv,  ".webp"sv, ".tif"sv,
-                                      ".tiff"sv, ".avif"sv, ".heic"sv, ".heif"sv, ".jxl"sv};
+  constexpr std::array kExtensions = {
+      ".png"sv, ".apng"sv, ".jpg"sv, ".jpeg"sv, ".jpe"sv,  ".jfif"sv, ".bmp"sv,  ".tga"sv,  ".gif"sv, ".hdr"sv,
+      ".exr"sv, ".webp"sv, ".tif"sv, ".tiff"sv, ".avif"sv, ".heic"sv, ".heif"sv, ".jxl"sv,  ".jp2"sv, ".psd"sv,
+      ".xcf"sv, ".dds"sv,  ".ktx"sv, ".ktx2"sv, ".qoi"sv,  ".pbm"sv,  ".pgm"sv,  ".ppm"sv,  ".pnm"sv, ".pam"sv,
+      ".pfm"sv, ".ico"sv,  ".svg"sv, ".dng"sv,  ".raw"sv,  ".mp4"sv,  ".mov"sv,  ".webm"sv, ".mkv"sv, ".avi"sv};
   // macOS leaves a "._NAME" of attributes beside each file that it copies to another system.
   return !path.filename().string().starts_with("._") &&
          std::ranges::count(kExtensions, lowerCase(path.extension().string())) != 0;

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/file.h"
+#include "base/atomic_file.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "image/codecs/writers.h"
 #include "image/convert.h"
@@ -58,7 +59,25 @@ void requireEncodable(Size size, ImageFormat format, const Location& where) {
 
 void encodeImage(const Image& image, const EncodeOptions& options, const ByteSink& write) {
   requireEncodable(image.size, options.format);
-  writerOf(options.format).write(image, options, write);
+  const Writer& writer = writerOf(options.format);
+  if (options.tags.empty() || options.format == ImageFormat::Png || options.format == ImageFormat::Raw) {
+    return writer.write(image, options, write);
+  }
+  // A JPEG's end marker must stay last, so the block goes into a comment before it.
+  const size_t markerBytes = options.format == ImageFormat::Jpeg ? 2 : 0;
+  uint32_t checksum = 0;
+  const auto pass = [&](std::string_view bytes) {
+    checksum = checksumOf(bytes, checksum);
+    write(bytes);
+  };
+  std::string held;
+  writer.write(image, options, [&](std::string_view bytes) {
+    const size_t ready = std::max(held.append(bytes).size(), markerBytes) - markerBytes;
+    pass({held.data(), ready});
+    held.erase(0, ready);
+  });
+  if (markerBytes > 0) pass("\xFF\xFE" + bigEndian(closingTagBlock(options.tags, 0).size() + 2).substr(2));
+  write(closingTagBlock(options.tags, checksum) + held);
 }
 
 void writeImage(const Path& path, const Image& image, const EncodeOptions& options) {

@@ -1,21 +1,18 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/error.h"
 #include "image/image.h"
+#include "image/tags.h"
 
 namespace glshot {
 
 enum class ImageFormat { Png, Jpeg, Bmp, Tga, Hdr, Exr, Raw };
 enum class Compression { Fast, Small };
-
-// Short UTF-8 notes stored inside a file, where other programs pass over them.
-using Tags = std::map<std::string, std::string>;
 
 struct EncodeOptions {
   ImageFormat format = ImageFormat::Png;
@@ -39,8 +36,5 @@ void encodeImage(const Image& image, const EncodeOptions& options, const std::fu
 
 // Atomically.
 void writeImage(const Path& path, const Image& image, const EncodeOptions& options = {});
-
-// The tags of a whole file that glshot wrote. Empty for any other file: missing, cut short or another tool's.
-Tags readTags(const Path& path);
 
 }  // namespace glshot

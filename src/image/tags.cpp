@@ -1,8 +1,5 @@
 #include "image/tags.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/file.h"
@@ -16,13 +13,8 @@ constexpr std::string_view kKeywordPrefix = "glshot:";
 constexpr std::string_view kPlainText("\0\0\0\0\0", 5);  // after an iTXt keyword: not compressed, no language
 constexpr std::string_view kBlockStart = "\n[glshot]\n";
 constexpr std::string_view kBlockEnd = "[/glshot]\n";
-constexpr size_t kSearchedBytes = size_t{32} * 1024;  // at each end of a file
-
-std::string readPart(const Descriptor& file, size_t offset, size_t count) {
-  std::string part(count, '\0');
-  part.resize(std::max<ssize_t>(0, pread(file.get(), part.data(), count, static_cast<off_t>(offset))));
-  return part;
-}
+constexpr const char* kChecksumTag = "checksum";
+constexpr size_t kSearchedBytes = size_t{8} * 1024;  // at each end of a file
 
 Tags parsePngChunks(std::string_view head) {
   Tags tags;
@@ -54,6 +46,16 @@ Tags parseBlock(std::string_view text, size_t start) {
   return tags;
 }
 
+bool pngIsIntact(const FileParts& file) {
+  for (size_t offset = kPngSignature.size();;) {
+    size_t start = 0;
+    const std::string bytes = file.read(offset, bigEndianAt(file.read(offset, 4), 0) + kPngChunkOverhead);
+    const PngChunk chunk = nextPngChunk(bytes, start);
+    offset += bytes.size();
+    if (!chunk.isIntact() || chunk.type == "IEND") return chunk.isIntact() && offset == file.size();
+  }
+}
+
 }  // namespace
 
 std::string pngTagChunks(const Tags& tags) {
@@ -71,22 +73,32 @@ std::string tagBlock(const Tags& tags) {
   return block.append(kBlockEnd);
 }
 
-Tags readTags(const Path& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));  // a pipe would wait for its writer
-  const off_t size = file ? lseek(file.get(), 0, SEEK_END) : 0;
-  if (size <= 0) return {};
-  const size_t count = std::min<size_t>(size, kSearchedBytes);
-  const std::string head = readPart(file, 0, count);
-  const std::string tail = readPart(file, size - count, count);
-  try {
-    if (head.starts_with(kPngSignature))
-      return tail.ends_with(makePngChunk("IEND", "")) ? parsePngChunks(head) : Tags();
-    if (head.starts_with("\xFF\xD8"))
-      return tail.ends_with("\xFF\xD9") ? parseBlock(head, head.find(kBlockStart)) : Tags();
-    return tail.ends_with(kBlockEnd) ? parseBlock(tail, tail.rfind(kBlockStart)) : Tags();
-  } catch (const UnreadableImage&) {
-    return {};
-  }
+std::string closingTagBlock(Tags tags, uint32_t checksum) {
+  if (!tags.empty()) tags[kChecksumTag] = fmt::format("{:08x}", checksum);
+  return tagBlock(tags);
+}
+
+Tags readTags(const Path& path) try {
+  const FileParts file(path);
+  const std::string head = file.read(0, kSearchedBytes);
+  if (head.starts_with(kPngSignature)) return parsePngChunks(head);
+  if (head.starts_with("\xFF\xD8")) return parseBlock(head, head.find(kBlockStart));
+  const std::string tail = file.last(kSearchedBytes);
+  return parseBlock(tail, tail.rfind(kBlockStart));
+} catch (const UnreadableImage&) {
+  return {};
+}
+
+bool isIntact(const Path& path) try {
+  const FileParts file(path);
+  if (file.read(0, kPngSignature.size()) == kPngSignature) return pngIsIntact(file);
+  const std::string tail = file.last(kSearchedBytes);
+  const size_t start = tail.rfind(kBlockStart);
+  if (start == std::string::npos) return false;
+  const std::string block = closingTagBlock(parseBlock(tail, start), file.checksum(file.size() - tail.size() + start));
+  return tail.substr(start) == block + (file.read(0, 2) == "\xFF\xD8" ? "\xFF\xD9" : "");
+} catch (const UnreadableImage&) {
+  return false;
 }
 
 }  // namespace glshot

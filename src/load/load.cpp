@@ -1,6 +1,6 @@
 #include "load/load.h"
 
-#include <set>
+#include <ranges>
 #include <utility>
 
 #include "load/hosts/shadertoy.h"
@@ -11,6 +11,14 @@
 
 namespace glshot {
 namespace {
+
+template <typename Objects>
+std::vector<const Json*> pointersTo(const Objects& objects) {
+  std::vector<const Json*> pointers;
+  pointers.reserve(objects.size());
+  for (const Json& object : objects) pointers.push_back(&object);
+  return pointers;
+}
 
 void addForcedNames(const Json& layer, std::initializer_list<std::string_view> keys, SceneSettings& settings) {
   for (const std::string_view key : keys) {
@@ -28,13 +36,13 @@ SceneSettings layUp(std::span<const Json* const> files, std::span<const Json* co
   }
   for (const Json* variant : variants) {
     checkLevelKeys(*variant, {keys::kScene, keys::kPass, keys::kDraw}, mistakes);
-    settings.all.lay(*variant, mistakes);
+    settings.all.lay(*variant, mistakes, settings.replacer.get());
     addForcedNames(*variant, {"uniforms", "textures"}, settings);
   }
   settings.own = settings.all;
   for (const Json* layer : overriding) {
     checkLevelKeys(*layer, {keys::kJob, keys::kScene, keys::kPass, keys::kDraw}, mistakes);
-    settings.all.lay(*layer, mistakes);
+    settings.all.lay(*layer, mistakes, settings.replacer.get());
     addForcedNames(*layer, {"uniforms", "textures", "defines"}, settings);
   }
   return settings;
@@ -49,6 +57,8 @@ struct Document::State {
   std::vector<const Json*> exported;  // the shaders of a Shadertoy export
   Variants variants;
   std::vector<std::string> suffixes;
+  // --fit shrinks each --size by another factor, which viewports and checks follow, so those cannot share a Scene.
+  size_t scenesOfVariant = 1;
 
   void findVariants();
   void read(size_t index, SceneBuilder& builder) const;
@@ -58,34 +68,38 @@ void Document::State::findVariants() {
   exported = shadertoyShaders(sources.scenes.front());
   Settings merged;
   ErrorList reportedLater;
-  if (exported.empty()) {
-    for (const Json& scene : sources.scenes) merged.lay(scene, reportedLater);
-  }
+  for (const Json& scene : sources.scenes | std::views::drop(exported.empty() ? 0 : 1))
+    merged.lay(scene, reportedLater);
   merged.lay(overriding.back(), reportedLater);
   variants = Variants(merged.find("variants"));
+  if (overrides.fit && overriding.back().find("size") == nullptr)
+    scenesOfVariant = std::max<size_t>(overrides.sizes.size(), 1);
   const std::vector<std::string> combinations = variants.suffixes();
   for (const std::string& shader : exported.empty() ? std::vector<std::string>(1) : shadertoySuffixes(exported)) {
-    for (const std::string& combination : combinations) suffixes.push_back(shader + combination);
+    for (const std::string& combination : combinations)
+      suffixes.insert(suffixes.end(), scenesOfVariant, shader + combination);
   }
 }
 
 void Document::State::read(size_t index, SceneBuilder& builder) const {
-  const auto pointersTo = [](const auto& objects) {
-    std::vector<const Json*> pointers;
-    pointers.reserve(objects.size());
-    for (const Json& object : objects) pointers.push_back(&object);
-    return pointers;
-  };
+  if (scenesOfVariant > 1) builder.onlySize = index % scenesOfVariant;
+  index /= scenesOfVariant;
   if (exported.empty()) {
     readScene(builder,
               layUp(pointersTo(sources.scenes), variants.chosen(index), pointersTo(overriding), builder.mistakes));
     return;
   }
-  const size_t combinations = suffixes.size() / exported.size();
-  ShadertoyMedia media{{overrides.includeFolders.begin(), overrides.includeFolders.end()}, overriding, builder.files};
+  const size_t combinations = suffixes.size() / scenesOfVariant / exported.size();
+  ShadertoyMedia media{.includeFolders = {overrides.includeFolders.begin(), overrides.includeFolders.end()},
+                       .extending = {sources.scenes.begin() + 1, sources.scenes.end()},
+                       .overriding = overriding,
+                       .files = builder.files,
+                       .warnings = builder.scene.warnings};
   const Json scene = importShadertoy(*exported[index / combinations], media);
-  readScene(builder, layUp(std::array{&scene}, variants.chosen(index % combinations), pointersTo(media.overriding),
-                           builder.mistakes));
+  std::vector<const Json*> files = pointersTo(media.extending);
+  files.insert(files.begin(), &scene);
+  readScene(builder,
+            layUp(files, variants.chosen(index % combinations), pointersTo(media.overriding), builder.mistakes));
 }
 
 Document::Document(const Input& input, const Overrides& overrides, InputFiles& files)
@@ -96,6 +110,8 @@ Document::Document(const Input& input, const Overrides& overrides, InputFiles& f
   state.overriding.push_back(optionsAsKeys(overrides));
   if (state.sources.job) state.overriding.push_back(std::move(*state.sources.job));
   state.findVariants();
+  if (!state.exported.empty())
+    checkKeysBesideExport(state.sources.scenes, state.overriding.back(), state.sources.mistakes);
 }
 
 Document::Document(Document&&) noexcept = default;

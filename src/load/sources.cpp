@@ -64,14 +64,22 @@ Json sceneOfShader(const Json& path, const Overrides& overrides, InputFiles& fil
   return scene;
 }
 
+// Any file but a shader or a mesh is read as JSON.
 Json openFile(const Json& name, const Overrides& overrides, InputFiles& files, ErrorList& mistakes) {
   const Path path = readPath(name);
   files.note(path);
   if (hasShaderExtension(path)) return sceneOfShader(name, overrides, files);
   if (hasMeshExtension(path)) return name.makeObject("mesh", name);
+  return parseFile(path, name.where(), files, mistakes);
+}
+
+Json openInput(const Json& name, const Overrides& overrides, InputFiles& files, ErrorList& mistakes) {
+  const Path path = readPath(name);
   const std::string extension = lowerCaseExtension(path);
-  if (extension.empty() || extension == ".json" || extension == ".jsonc")
-    return parseFile(path, name.where(), files, mistakes);
+  if (extension.empty() || extension == ".json" || extension == ".jsonc" || hasShaderExtension(path) ||
+      hasMeshExtension(path)) {
+    return openFile(name, overrides, files, mistakes);
+  }
   requireFile(path, name.where());
   throw badInput(name.where(),
                  "a \"{}\" file is no input; give a scene or Shadertoy export (.json), a fragment shader (.frag, .fsh, "
@@ -88,10 +96,10 @@ void checkVersion(const Json& scene) {
                  version->text, kFormatVersion);
 }
 
-void addBases(Sources& sources, InputFiles& files) {
+void addBases(Sources& sources, const Overrides& overrides, InputFiles& files) {
   std::vector<FileStamp> seen{files.paths().empty() ? FileStamp{} : stampOf(files.paths().front())};
   std::vector<std::string> chain{sources.where.file->name};
-  while (true) {
+  while (shadertoyShaders(sources.scenes.front()).empty()) {
     checkVersion(sources.scenes.front());
     const Json* extends = sources.scenes.front().find("extends");
     if (extends == nullptr) return;
@@ -106,7 +114,7 @@ void addBases(Sources& sources, InputFiles& files) {
       throw badInput(extends->where(), "\"extends\" nests deeper than the limit of {}", limits::kExtendsDepth);
     }
     seen.push_back(stampOf(path));
-    sources.scenes.push_front(parseFile(path, extends->where(), files, sources.mistakes));
+    sources.scenes.push_front(openFile(*extends, overrides, files, sources.mistakes));
   }
 }
 
@@ -135,9 +143,8 @@ Sources openSources(const Input& input, const Overrides& overrides, InputFiles& 
   if (!input.jobLine.empty()) sources.job = parseJob(input, sources.mistakes);
   const Json scene = sources.job ? sceneOfJob(*sources.job) : placeNamed(input.path).makeString(input.path);
   sources.where = scene.isString() ? Location::ofFile(readPath(scene)) : scene.where();
-  const Json& root =
-      sources.scenes.emplace_back(scene.isString() ? openFile(scene, overrides, files, sources.mistakes) : scene);
-  if (shadertoyShaders(root).empty()) addBases(sources, files);
+  sources.scenes.emplace_back(scene.isString() ? openInput(scene, overrides, files, sources.mistakes) : scene);
+  addBases(sources, overrides, files);
   return sources;
 }
 

@@ -11,7 +11,7 @@ namespace glshot {
 // The JSON that an input consists of. A bare shader or a mesh is given as the scene that would name it.
 struct Sources {
   std::optional<Json> job;
-  std::deque<Json> scenes;  // each extends the one before; or one Shadertoy export
+  std::deque<Json> scenes;  // each extends the one before, and the first may be a Shadertoy export
   Location where;
   ErrorList mistakes;  // those that did not stop the reading
 };

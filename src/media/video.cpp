@@ -22,6 +22,8 @@ using Arguments = std::vector<std::string>;
 
 // GIF counts in hundredths of a second, and browsers show a frame of one hundredth for ten.
 constexpr double kFastestGif = 50;
+constexpr std::string_view kSealStart = "glshot ";
+constexpr size_t kMostSealBytes = 64;
 constexpr size_t kMostMessageBytes = 2000;
 
 void append(Arguments& arguments, const Arguments& more) {
@@ -56,20 +58,24 @@ Arguments codecArguments(const VideoSettings& settings) {
   return arguments;
 }
 
+double rateInFile(const VideoSettings& settings) {
+  return settings.format == "gif" ? std::min(settings.fps, kFastestGif) : settings.fps;
+}
+
 Arguments ffmpegArguments(const VideoSettings& settings, const Path& output) {
-  const double fps = settings.format == "gif" ? std::min(settings.fps, kFastestGif) : settings.fps;
   Arguments arguments{"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror", "-y"};
-  append(arguments, {"-f", "rawvideo", "-pixel_format", "rgb0", "-framerate", fmt::format("{}", fps), "-video_size",
-                     fmt::format("{}x{}", settings.size.width, settings.size.height), "-i", "pipe:0"});
+  append(arguments, {"-f", "rawvideo", "-pixel_format", "rgb0", "-framerate", fmt::format("{}", rateInFile(settings)),
+                     "-video_size", fmt::format("{}x{}", settings.size.width, settings.size.height), "-i", "pipe:0"});
   append(arguments, codecArguments(settings));
   // With "file:", no name is taken for an option or a protocol.
   append(arguments, {"-fflags", "+bitexact", "-f", settings.format, "file:" + output.string()});
   return arguments;
 }
 
-// The file's last bytes: the fingerprint, in the element that each container has for players to pass over.
-std::string sealOf(const VideoSettings& settings) {
-  const std::string text = "glshot " + settings.fingerprint;
+// The file's last bytes: the fingerprint and the checksum of all before, in the element that each container has for
+// players to pass over.
+std::string sealOf(const VideoSettings& settings, uint32_t checksum) {
+  const std::string text = fmt::format("{}{} {:08x}", kSealStart, settings.fingerprint, checksum);
   const auto length = static_cast<char>(text.size());
   if (settings.format == "gif") return std::string{'\x21', '\xFE', length} + text + std::string{'\0', ';'};
   if (settings.format == "webm") return std::string{'\xEC', static_cast<char>(0x80 + length)} + text;
@@ -88,11 +94,13 @@ bool lengthenSegment(int video, size_t bytes) {
   return pwrite(video, &length, sizeof length, at) > 0;
 }
 
-bool appendSeal(int video, const VideoSettings& settings) {
-  const std::string seal = sealOf(settings);
-  if (settings.format == "webm" && !lengthenSegment(video, seal.size())) return false;
+bool appendSeal(const Path& path, const VideoSettings& settings) {
+  Descriptor video(open(path.c_str(), O_RDWR | O_CLOEXEC));
+  if (settings.format == "webm" && !lengthenSegment(video.get(), sealOf(settings, 0).size())) return false;
   const off_t fromEnd = settings.format == "gif" ? -1 : 0;  // a GIF's closing byte must stay last
-  return lseek(video, fromEnd, SEEK_END) >= 0 && writeAll(video, seal);
+  const off_t start = lseek(video.get(), fromEnd, SEEK_END);
+  return start >= 0 && writeAll(video.get(), sealOf(settings, FileParts(path).checksum(start))) &&
+         close(video.release()) == 0;
 }
 
 std::string lastBytesOf(int descriptor, size_t most) {
@@ -124,6 +132,10 @@ VideoWriter::VideoWriter(VideoSettings settings)
 }
 
 void VideoWriter::add(const Image& frame) {
+  // Where the file's rate is lower, a frame is dropped unless the file's next one falls within it.
+  constexpr double kRounding = 1e-6;
+  if (framesWritten_ + kRounding >= ++framesGiven_ * (rateInFile(settings_) / settings_.fps)) return;
+  ++framesWritten_;
   encodeImage(frame, {ImageFormat::Raw}, [&](std::string_view bytes) {
     if (!writeAll(frames_.get(), bytes)) awaitFfmpeg(false);
   });
@@ -143,17 +155,22 @@ void VideoWriter::awaitFfmpeg(bool tookAllFrames) {
 
 void VideoWriter::finish() {
   awaitFfmpeg(true);
-  Descriptor video(open(file_.temporaryPath().c_str(), O_RDWR | O_CLOEXEC));
-  if (!appendSeal(video.get(), settings_) || close(video.release()) != 0) {
+  if (!appendSeal(file_.temporaryPath(), settings_)) {
     throw environmentFailure(Location::ofFile(settings_.path), "cannot write the file: {}", std::strerror(errno));
   }
   file_.commit();
 }
 
 bool isFinishedVideo(const VideoSettings& settings) {
-  const Descriptor video(open(settings.path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  const std::string seal = sealOf(settings);
-  return video && lastBytesOf(video.get(), seal.size()) == seal;
+  const FileParts video(settings.path);
+  const size_t sealBytes = sealOf(settings, 0).size();
+  const std::string seal = video.last(sealBytes);
+  return seal.find(settings.fingerprint) != std::string::npos &&
+         seal == sealOf(settings, video.checksum(video.size() - seal.size()));
+}
+
+bool isSealedVideo(const Path& path) {
+  return FileParts(path).last(kMostSealBytes).find(kSealStart) != std::string::npos;
 }
 
 void showOverBlack(Image& image) {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "base/atomic_file.h"
 #include "base/child.h"
-#include "base/file.h"
 #include "image/image.h"
 
 namespace glshot {
@@ -35,10 +35,15 @@ class VideoWriter {
   Descriptor messages_;
   Descriptor frames_;
   std::optional<Child> ffmpeg_;
+  int framesGiven_ = 0;
+  int framesWritten_ = 0;
 };
 
-// Whether a VideoWriter with the same fingerprint finished the file.
+// Whether a VideoWriter with the same fingerprint finished the file, and it has not been damaged since.
 bool isFinishedVideo(const VideoSettings& settings);
+
+// Whether any VideoWriter finished the file.
+bool isSealedVideo(const Path& path);
 
 // Multiplies the colours of an 8-bit RGBA image by its alpha.
 void showOverBlack(Image& image);

@@ -50,7 +50,7 @@ struct Engine::State {
 };
 
 Engine::Engine(const EngineOptions& options) : state_(new State{options}) {
-  configureDriver(options.threads, options.favoursCompiling);
+  configureDriver(options.threads);
   state_->group.emplace(options);
 }
 

@@ -15,8 +15,7 @@ namespace glshot {
 struct EngineOptions {
   std::string device = "auto";  // auto, gpu, software or a number
   bool trace = false;
-  int threads = 1;                // the CPUs that this process should fill
-  bool favoursCompiling = false;  // over drawing; the pixels are the same
+  int threads = 1;  // the CPUs that this process should fill
 };
 
 struct DriverInfo {

@@ -39,8 +39,8 @@ void readHeader(Job& job, const OutputOptions& options) {
   }
   errors.throwIfAny();
   if (header.output) std::ranges::replace(*header.output, '\\', '/');
-  job.destination =
-      chooseDestination(header.output ? header.output : options.path, options.format, !header.output, line);
+  job.destination = chooseDestination(header.output ? header.output : options.path, options.format,
+                                      header.output ? InputCount::OneFile : InputCount::Several, line);
   if (job.destination.stem.before == "-" && job.destination.kind == Destination::Kind::Stream) {
     throw badInput(line, "a job cannot write to standard output, which carries the answers");
   }
@@ -53,7 +53,7 @@ class Batch {
       : run_(run),
         lines_(file),
         reporting_(run.makeReporters()),
-        pool_(run, run.options.jobs.value_or(allowedCpus())) {}
+        pool_(run.options, run.makeSink, run.options.jobs.value_or(allowedCpus())) {}
 
   Status run() {
     pollfd input{lines_.descriptor(), POLLIN};
@@ -111,10 +111,7 @@ class Batch {
     entry.writtenMeanwhile.clear();
     pool_.plan(entry.planned.job, [&entry](TaskEnd end) {
       entry.planned.plan = std::move(end.plan);
-      for (Collision& collision : findCollisions({&entry.planned, 1}, true)) {
-        entry.planned.plan.variants.clear();
-        entry.planned.plan.errors.push_back(std::move(collision.error));
-      }
+      refuseCollisions({&entry.planned, 1}, PathUse::Output);
       entry.writes = outputIdentities(entry.planned);
       entry.isPlanned = true;
     });
@@ -169,10 +166,12 @@ class Batch {
 
 Status runBatch(const Run& run, const std::string& file) {
   if (run.options.watch) throw badInput({}, "batch has no --watch: each job sees its files as they are then");
+  if (!run.options.match.empty()) throw badInput({}, "batch has no use for --match: each job names its scene");
   for (const auto& [sampler, path] : run.options.overrides.textures) {
     if (isFolder(path))
       throw badInput({}, "--texture {}={}: batch takes a file here; write one job for each image", sampler, path);
   }
+  keepPipes(run.options.overrides, {}, run.options.timeoutSeconds);
   return Batch(run, file).run();
 }
 

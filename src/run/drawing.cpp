@@ -10,12 +10,12 @@ namespace glshot {
 Drawing::Drawing(const PlannedJob& planned, bool isAlone, Pool& pool, Reporting& reporting) : planned_(planned) {
   for (const VariantPlan& variant : planned.plan.variants) {
     for (VariantPlan& piece : splitVariant(variant, planned.job.destination, pool.mostWorkers(), isAlone)) {
-      task(std::move(piece), pool, reporting);
+      enqueue(std::move(piece), pool, reporting);
     }
   }
 }
 
-void Drawing::task(VariantPlan piece, Pool& pool, Reporting& reporting) {
+void Drawing::enqueue(VariantPlan piece, Pool& pool, Reporting& reporting) {
   const Position position{piece.index, piecesLeft_++, 0};
   const std::string variantName = piece.suffix.empty() ? "" : planned_.job.name + piece.suffix;
   const auto framesLeft = std::make_shared<int64_t>(countFrames(piece));

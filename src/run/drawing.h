@@ -3,7 +3,7 @@
 #include <map>
 #include <tuple>
 
-#include "run/report/reporting.h"
+#include "run/report/reporter.h"
 #include "run/workers/pool.h"
 
 namespace glshot {
@@ -11,18 +11,19 @@ namespace glshot {
 // One job from the end of its planning to its result, however many workers draw it and in whatever order.
 class Drawing {
  public:
-  // Orders every variant from `pool`. `planned` must stay in place. `isAlone`: the run has no other variant.
+  // Queues every variant in `pool`. `planned` must stay in place. `isAlone`: the run has no other variant.
   Drawing(const PlannedJob& planned, bool isAlone, Pool& pool, Reporting& reporting);
   Drawing(const Drawing&) = delete;
   Drawing& operator=(const Drawing&) = delete;
 
+  [[nodiscard]] bool isOf(const PlannedJob& planned) const { return &planned == &planned_; }
   [[nodiscard]] bool isFinished() const { return piecesLeft_ == 0; }
   JobResult takeResult();
 
  private:
   using Position = std::tuple<size_t, size_t, int>;  // variant, size and frame
 
-  void task(VariantPlan piece, Pool& pool, Reporting& reporting);
+  void enqueue(VariantPlan piece, Pool& pool, Reporting& reporting);
   void add(const VariantPlan& variant, PictureResult picture);
 
   const PlannedJob& planned_;

@@ -25,68 +25,117 @@ int64_t nanosecondsOn(clockid_t clock) {
   return now.tv_sec * 1'000'000'000 + now.tv_nsec;
 }
 
-std::string keyOf(const Job& job) { return job.label + '\0' + job.name; }
-
-void addFoldersOf(const Path& file, std::set<Path>& folders) {
-  std::error_code error;
-  const Path absolute = std::filesystem::absolute(file, error);
-  // The second is where a link leads.
-  for (const Path& path : {absolute, std::filesystem::weakly_canonical(absolute, error)}) {
-    Path folder = path.parent_path();
-    while (folder.has_relative_path() && !std::filesystem::is_directory(folder, error)) folder = folder.parent_path();
-    folders.insert(folder);
-  }
+std::vector<std::string> keysOf(std::span<const PlannedJob> jobs) {
+  std::vector<std::string> keys;
+  for (const PlannedJob& planned : jobs) keys.push_back(planned.job.key());
+  return keys;
 }
+
+bool hasChangedFile(const Plan& plan) {
+  return std::ranges::any_of(plan.watched, [](const auto& file) { return stampOf(file.first) != file.second; });
+}
+
+constexpr uint32_t kOwnChanges = IN_MOVE_SELF | IN_DELETE_SELF;
+constexpr uint32_t kChangesWithin =
+    kOwnChanges | IN_MODIFY | IN_CLOSE_WRITE | IN_MOVE | IN_CREATE | IN_DELETE | IN_ATTRIB;
+
+// Follows a path as the system does, and notes each place where a change would make it lead to other bytes.
+class Route {
+ public:
+  void add(const Path& path) {
+    linksLeft_ = 40;  // as the kernel has, against a circle of links
+    if (const std::optional<Path> end = follow("/", std::filesystem::absolute(path))) {
+      std::error_code error;
+      const bool isFile = !isFolder(*end);
+      if (isFile) events[end->parent_path()] |= kChangesWithin;
+      // A file with a second name may be written in another folder.
+      if (!isFile || std::filesystem::hard_link_count(*end, error) > 1) events[*end] |= kChangesWithin;
+    }
+  }
+
+  std::map<Path, uint32_t> events;
+
+ private:
+  std::optional<Path> follow(Path at, const Path& path) {
+    if (path.is_absolute()) at = "/";
+    for (const Path& part : path.relative_path()) {
+      if (part.empty() || part == ".") continue;
+      events[at] |= kOwnChanges;
+      const Path next = part == ".." ? at.parent_path() : at / part;
+      std::error_code noLink;
+      const Path target = std::filesystem::read_symlink(next, noLink);
+      if (noLink == std::errc::invalid_argument) {
+        at = next;
+        continue;
+      }
+      events[at] |= kChangesWithin;  // where the link, or what is missing, may be replaced
+      const std::optional<Path> end = noLink || linksLeft_-- == 0 ? std::nullopt : follow(at, target);
+      if (!end) return std::nullopt;
+      at = *end;
+    }
+    return at;
+  }
+
+  int linksLeft_ = 0;
+};
 
 }  // namespace
 
 Watch::Watch() : events_(checked(inotify_init1(IN_CLOEXEC | IN_NONBLOCK), "inotify_init")) {}
 
-void Watch::beginRound() { roundStart_ = nanosecondsOn(CLOCK_REALTIME_COARSE); }
-
-bool Watch::isOutdated(const Job& job) const {
-  const auto known = sourcesByJob_.find(keyOf(job));
-  return known == sourcesByJob_.end() ||
-         std::ranges::any_of(known->second, [](const auto& source) { return stampOf(source.first) != source.second; });
+void Watch::beginRound(std::span<const PlannedJob> jobs) {
+  roundStart_ = nanosecondsOn(CLOCK_REALTIME_COARSE);
+  keys_ = keysOf(jobs);
 }
 
 bool Watch::isOutdated(std::span<const PlannedJob> jobs) const {
-  std::set<std::string> keys;
-  for (const PlannedJob& planned : jobs) {
-    if (isOutdated(planned.job)) return true;
-    keys.insert(keyOf(planned.job));
-  }
-  return keys.size() != sourcesByJob_.size();
+  return keysOf(jobs) != keys_ ||
+         std::ranges::any_of(byJob_, [](const auto& job) { return hasChangedFile(job.second.plan); });
 }
 
-std::vector<bool> Watch::update(std::span<const PlannedJob> jobs) {
-  std::vector<bool> outdated;
-  std::map<std::string, Sources> latest;
+void Watch::update(std::span<const PlannedJob> jobs) {
+  std::map<std::string, Known> latest;
   for (const auto& [job, plan] : jobs) {
-    outdated.push_back(isOutdated(job));
-    Sources& sources = latest[keyOf(job)];
+    Known& known = latest[job.key()] = {plan};
     // A plan that crashed lists no files.
-    for (const std::string& file : plan.files.empty() ? std::vector{job.input.path} : plan.files) {
-      FileStamp stamp = stampOf(file);
-      // It changed while it was being read, so nobody knows which version was seen.
-      if (stamp.changedNanoseconds >= roundStart_ && stamp.changedNanoseconds <= nanosecondsOn(CLOCK_REALTIME)) {
-        stamp.bytes = -1;
+    known.plan.watched.try_emplace(job.input.path, stampOf(job.input.path));
+    // Another job's edit can change this one's share, or make its outputs collide.
+    if (const auto earlier = byJob_.find(job.key()); earlier != byJob_.end()) {
+      const Plan& before = earlier->second.plan;
+      if (std::tie(before.watched, before.variants, before.errors) ==
+          std::tie(known.plan.watched, plan.variants, plan.errors)) {
+        known.result = earlier->second.result;
       }
-      sources[file] = stamp;
+    }
+    for (auto& [file, stamp] : known.plan.watched) {
+      // A second edit within the same tick of the clock would leave this stamp as it is.
+      if (stamp.changedNanoseconds >= roundStart_ && stamp.changedNanoseconds <= nanosecondsOn(CLOCK_REALTIME))
+        stamp.bytes = -1;
     }
   }
-  sourcesByJob_ = std::move(latest);
-  return outdated;
+  byJob_ = std::move(latest);
+}
+
+const JobResult* Watch::resultOf(const Job& job) const {
+  const std::optional<JobResult>& result = byJob_.at(job.key()).result;
+  return result ? &*result : nullptr;
+}
+
+void Watch::remember(JobResult result) {
+  result.isUnchanged = true;
+  Known& known = byJob_.at(result.job.key());
+  known.result = std::move(result);
 }
 
 void Watch::listen(std::span<const Path> inputFolders) {
-  std::set<Path> folders(inputFolders.begin(), inputFolders.end());
-  for (const auto& [job, sources] : sourcesByJob_) {
-    for (const auto& [file, stamp] : sources) addFoldersOf(file, folders);
+  std::set<Path> paths(inputFolders.begin(), inputFolders.end());
+  for (const auto& [job, known] : byJob_) {
+    for (const auto& [file, stamp] : known.plan.watched) paths.insert(file);
   }
-  constexpr uint32_t kChanges = IN_CLOSE_WRITE | IN_MOVE | IN_CREATE | IN_DELETE | IN_ATTRIB | IN_MOVE_SELF;
-  for (const Path& folder : folders) {
-    if (inotify_add_watch(events_.get(), folder.c_str(), kChanges) < 0 && errno == ENOSPC) {
+  Route route;
+  for (const Path& path : paths) route.add(path);
+  for (const auto& [folder, events] : route.events) {
+    if (inotify_add_watch(events_.get(), folder.c_str(), events) < 0 && errno == ENOSPC) {
       throw environmentFailure(Location::ofFile(folder),
                                "too many folders to watch; raise fs.inotify.max_user_watches");
     }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/file.h"
-#include "run/job.h"
+#include "run/plan/job.h"
 
 namespace glshot {
 
@@ -15,13 +15,16 @@ class Watch {
  public:
   Watch();
 
-  // Call before the jobs are planned.
-  void beginRound();
+  // Call with the jobs as the inputs give them, before they are planned.
+  void beginRound(std::span<const PlannedJob> jobs);
+  // Call once they are. Forgets the result of each whose files or plan have changed since it was drawn.
+  void update(std::span<const PlannedJob> jobs);
 
-  // Call once they are. Returns, for each, whether it is new or one of its files has changed since the last round.
-  std::vector<bool> update(std::span<const PlannedJob> jobs);
+  // Null for a job that has to be drawn.
+  [[nodiscard]] const JobResult* resultOf(const Job& job) const;
+  void remember(JobResult result);
 
-  // Whether another round would find any such job, or miss one.
+  // Whether a file has changed since the last round, or the inputs now give other jobs.
   [[nodiscard]] bool isOutdated(std::span<const PlannedJob> jobs) const;
 
   // Folders are watched rather than files, since many editors save by renaming a new file over the old one.
@@ -31,13 +34,15 @@ class Watch {
   void settle() const;
 
  private:
-  using Sources = std::map<std::string, FileStamp>;
-
-  [[nodiscard]] bool isOutdated(const Job& job) const;
+  struct Known {
+    Plan plan;
+    std::optional<JobResult> result;
+  };
 
   Descriptor events_;
-  int64_t roundStart_ = 0;  // on the clock that files are stamped by
-  std::map<std::string, Sources> sourcesByJob_;
+  int64_t roundStart_ = 0;         // on the clock that files are stamped by
+  std::vector<std::string> keys_;  // of the jobs that the inputs gave
+  std::map<std::string, Known> byJob_;
 };
 
 }  // namespace glshot

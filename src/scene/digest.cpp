@@ -67,8 +67,8 @@ class Digester {
 
 uint64_t digestOfPictures(const Scene& scene) {
   // A new field stops this compiling, until it is put on one side or the other.
-  const auto& [sizes, samples, opaque, background, timeline, targets, buffers, passes, tolerance, expectations,
-               goldenFrames, sourceDigest, warnings, where] = scene;
+  const auto& [sizes, isNamedBySize, samples, opaque, background, timeline, targets, buffers, passes, tolerance,
+               expectations, goldenFrames, sourceDigest, warnings, where] = scene;
   const auto& [firstFrame, frames, fps, startSeconds] = timeline;
   return Digester().digestOf(
       std::tie(samples, opaque, background, fps, startSeconds, targets, buffers, passes, sourceDigest));

@@ -234,6 +234,7 @@ struct Expectation {
   std::vector<double> values;           // RGBA from 0 to 1 on the output; else as stored
   std::optional<int> frame;             // else the run's last
   std::optional<double> tolerance;
+  std::string description;
   Location where;
 };
 
@@ -247,7 +248,8 @@ struct Timeline {
 };
 
 struct Scene {
-  std::vector<Size> sizes;  // one for each --size, with --scale and --fit applied
+  std::vector<Size> sizes;     // one for each --size, with --scale and --fit applied
+  bool isNamedBySize = false;  // the input has several sizes, in this Scene or in others
   int samples = 1;
   bool opaque = false;
   Color background{0, 0, 0, 1};  // what the output holds before frame 0

@@ -41,12 +41,15 @@ Pair pairOfFiles(const DiffOptions& options) {
 }
 
 std::vector<Pair> pairsOfFolders(const DiffOptions& options) {
+  if (options.output) requireFolderName(*options.output, "each pair of images needs a file of its own");
   const std::array folders{options.expected, options.actual};
   std::map<Path, std::array<bool, 2>> found;
   for (size_t side = 0; side < 2; ++side) {
-    for (const std::string& file : listFolder(folders[side]).files) {
-      if (hasImageExtension(file)) found[file][side] = true;
-    }
+    std::vector<std::string> files = listFolder(folders[side]).files;
+    Diagnostics warnings;
+    keepImages(folders[side], files, warnings);
+    printDiagnostics(warnings);
+    for (const std::string& file : files) found[file][side] = true;
   }
   if (found.empty()) {
     throw badInput({}, "nothing to compare: \"{}\" and \"{}\" hold no images", folders[0].string(),
@@ -61,12 +64,22 @@ std::vector<Pair> pairsOfFolders(const DiffOptions& options) {
   return pairs;
 }
 
-void refuseReplacingInputs(const std::vector<Pair>& pairs) {
+void refuseReplacingInputs(const std::vector<Pair>& pairs, const Path& typed) {
   std::unordered_set<uint64_t> taken;
-  for (const Pair& pair : pairs) taken.insert({identityOf(pair.files[0]), identityOf(pair.files[1])});
+  std::unordered_set<uint64_t> inputFolders;
   for (const Pair& pair : pairs) {
-    if (!pair.output || taken.insert(identityOf(*pair.output)).second) continue;
-    throw badInput(Location::ofFile(*pair.output), "-o would replace this file, which is an input or another output");
+    for (const Path& file : pair.files) {
+      taken.insert(identityOf(file));
+      inputFolders.insert(identityOf(file.parent_path()));
+    }
+  }
+  for (const Pair& pair : pairs) {
+    const Path& output = pair.output.value();
+    if (!taken.insert(identityOf(output)).second) {
+      throw badInput(Location::ofFile(output), "-o would replace this file, which is an input or another output");
+    }
+    if (output == typed || !inputFolders.contains(identityOf(output.parent_path()))) continue;
+    if (auto objection = objectionToReplacing(output, pair.files[1])) throw Error({*objection});
   }
 }
 
@@ -74,6 +87,12 @@ void compareFiles(const Pair& pair, const Tolerance& tolerance, int threads, Job
   std::array<Image, 2> images;
   parallelFor(2, threads, [&](size_t side) { images[side] = readImage(pair.files[side]); });
   const Comparison comparison = compareImages(images[0], images[1], tolerance, threads);
+  for (size_t side = 0; comparison.passed && side < 2; ++side) {
+    if (!isInvisible(images[side])) continue;
+    throw badInput(
+        Location::ofFile(pair.files[side]),
+        "the picture holds colour but is wholly transparent, so it would pass whatever changed; give it an alpha of 1");
+  }
   result.verdicts.push_back({pair.name,
                              pair.files[0],
                              comparison.passed ? Outcome::Ok : Outcome::Mismatch,
@@ -82,7 +101,7 @@ void compareFiles(const Pair& pair, const Tolerance& tolerance, int threads, Job
                              comparison});
   if (pair.output && (pair.drawsEvenIfEqual || !comparison.passed)) {
     writeImage(*pair.output, drawDifference(images[0], images[1], tolerance, threads),
-               {.format = pair.format, .threads = threads});
+               {.format = pair.format, .tags = {{"kind", "difference"}}, .threads = threads});
     result.outputs.push_back({{*pair.output}, {0, 1}});
   }
 }
@@ -111,7 +130,7 @@ Status diffInputs(const DiffOptions& options) {
                    options.expected.string(), options.actual.string());
   }
   const std::vector<Pair> pairs = areFolders ? pairsOfFolders(options) : std::vector{pairOfFiles(options)};
-  if (options.output) refuseReplacingInputs(pairs);
+  if (options.output) refuseReplacingInputs(pairs, *options.output);
 
   const int cpus = allowedCpus();
   const int threadsEach = std::max(1, cpus / static_cast<int>(pairs.size()));

@@ -154,14 +154,16 @@ std::vector<int> expectationFrames(const Scene& scene) {
 }
 
 std::vector<std::string> failedExpectations(const Scene& scene, const Frame& frame) {
-  std::vector<std::string> errors;
+  std::vector<std::string> failures;
   for (size_t index = 0; index < scene.expectations.size(); ++index) {
     if (frameOf(scene.expectations[index], scene) != frame.number) continue;
     if (const auto failure = check(index, scene, frame)) {
-      errors.push_back(fmt::format("{}: expect failed: {}", scene.expectations[index].where.describe(), *failure));
+      const Expectation& failed = scene.expectations[index];
+      failures.push_back(fmt::format("{}: expect failed: {}{}", failed.where.describe(),
+                                     failed.description.empty() ? "" : failed.description + ": ", *failure));
     }
   }
-  return errors;
+  return failures;
 }
 
 }  // namespace glshot

@@ -1,155 +1,129 @@
-#include <algorithm>
-#include <map>
-#include <set>
+#include "verify/unclaimed.h"
+
+#include <unordered_map>
 #include <unordered_set>
 
-#include "base/file.h"
 #include "run/plan/collisions.h"
-#include "run/report/terminal.h"
-#include "verify/report/report_images.h"
-#include "verify/report/reporters.h"
 
 namespace glshot {
 namespace {
 
-namespace fs = std::filesystem;
+std::optional<Path> rootOf(const Job& job) { return StoredGolden::rootOf(job.recordedScene, job.sceneName()); }
 
-struct Unclaimed {
-  Path golden;
-  bool isStale = false;  // its own record proves that no run will ask for it again
-};
-
-// The PNG files below the folder that no scene has as a golden or reads, in sorted order.
-std::vector<Path> filesLeftOver(const Path& folder, std::span<const PlannedJob> jobs) {
-  std::unordered_set<uint64_t> used;
-  forEachGolden(
-      jobs, [&](const Job&, const SizePlan& sizePlan, int frame) { used.insert(identityOf(sizePlan.path.at(frame))); });
-  for (const PlannedJob& planned : jobs) used.insert(planned.plan.reads.begin(), planned.plan.reads.end());
-
-  std::vector<Path> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
-       !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-    const Path& path = entry->path();
-    if (lowerCaseExtension(path) != ".png" || isReportFile(path)) continue;
-    if (!used.contains(identityOf(path))) files.push_back(path);
+bool liesBelowAny(Path path, const std::unordered_set<std::string>& folders) {
+  while (path.has_relative_path()) {
+    path = path.parent_path();
+    if (folders.contains(path)) return true;
   }
-  std::ranges::sort(files);
-  return files;
+  return false;
 }
 
-// Tells a scene that was deleted from one whose recorded path broke when its folder, or the goldens', was moved.
-class Moves {
+class UnclaimedFinder {
  public:
-  // A claimed golden that records a scene that is gone shows where that scene's folder went.
-  explicit Moves(std::span<const PlannedJob> jobs) {
-    forEachGolden(jobs, [&](const Job& job, const SizePlan& sizePlan, int frame) {
-      const auto origin = readOrigin(sizePlan.path.at(frame));
-      if (!origin || !isGone(origin->scene)) return;
-      Path from = origin->scene;
-      for (Path to = canonicalScene(job.input.path); from.has_filename() && from.filename() == to.filename();) {
-        from = from.parent_path();
-        to = to.parent_path();
-        folders_.emplace(from, to);
-      }
-    });
+  UnclaimedFinder(std::span<const PlannedJob> jobs, const RunOptions& options) : sawEveryScene_(options.match.empty()) {
+    for (const PlannedJob& planned : jobs) add(planned);
+    forEachGolden(jobs, [&](const Job& job, const std::string& name, const std::string&) { claims_[name] = &job; });
+    for (const std::string& input : options.inputs) {
+      if (isFolder(input)) verifiedFolders_.insert(realPath(input));
+    }
+    // With these options a scene claims other goldens than its usual ones, which are none the staler for that.
+    const Overrides& given = options.overrides;
+    if (given.frames || given.firstFrame || given.sizes.size() > 1 || !given.textures.empty()) loaded_.clear();
   }
 
-  [[nodiscard]] Path follow(const Path& scene) const {
-    if (!isGone(scene)) return scene;
-    for (const auto& [from, to] : folders_) {
-      Path moved = (to / scene.lexically_relative(from)).lexically_normal();
-      if (!isGone(moved)) return moved;
+  std::vector<Unclaimed> find(std::span<const StoredGolden> goldens) {
+    std::vector<const StoredGolden*> leftOver;
+    for (const StoredGolden& golden : goldens) {
+      const auto claim = claims_.find(golden.stem);
+      if (claim == claims_.end()) {
+        leftOver.push_back(&golden);
+      } else if (golden.sceneIsGone) {
+        noteMove(golden, *claim->second);
+      }
     }
-    return scene;
+    // A link may lead to a file that goes by another name here.
+    for (const StoredGolden& golden : leftOver.empty() ? std::span<const StoredGolden>() : goldens) {
+      if (claims_.contains(golden.stem)) inUse_.insert(identityOf(golden.path));
+    }
+    std::vector<Unclaimed> unclaimed;
+    for (const StoredGolden* golden : leftOver) {
+      if (inUse_.contains(identityOf(golden->path))) continue;
+      if (const std::optional<Unclaimed> one = judge(*golden)) unclaimed.push_back(*one);
+    }
+    return unclaimed;
   }
 
  private:
-  std::set<std::pair<Path, Path>> folders_;
-};
-
-// Whether `golden` is one that this job would have written, by this very name, when its scene was different.
-bool isOutgrown(const Path& golden, const GoldenOrigin& origin, const PlannedJob& owner) {
-  const auto isNamed = [&](bool isSequence) {
-    return golden == owner.job.destination.pathOf(owner.job.name, origin.variant, isSequence).at(origin.frame);
+  struct Loaded {
+    std::string name;
+    std::unordered_set<std::string> variants;
   };
-  const auto& variants = owner.plan.variants;
-  const bool variantRemains = std::ranges::find(variants, origin.variant, &VariantPlan::suffix) != variants.end();
-  return (isNamed(false) || isNamed(true)) && !(variantRemains && origin.framesFromOptions);
-}
 
-std::vector<Unclaimed> findUnclaimed(const VerifyOptions& options, std::span<const PlannedJob> jobs) {
-  const std::vector<Path> files = filesLeftOver(options.goldenFolder, jobs);
-  if (files.empty()) return {};
-  std::map<Path, const PlannedJob*> loaded;
-  bool sawEveryScene = options.run.match.empty();
-  for (const PlannedJob& planned : jobs) {
-    if (planned.plan.errors.empty()) loaded[canonicalScene(planned.job.input.path)] = &planned;
-    sawEveryScene = sawEveryScene && planned.plan.errors.empty();
+  void add(const PlannedJob& planned) {
+    const auto& [job, plan] = planned;
+    inUse_.insert(plan.reads.begin(), plan.reads.end());
+    sawEveryScene_ = sawEveryScene_ && plan.errors.empty();
+    if (!plan.errors.empty()) return;
+    Loaded& loaded = loaded_[job.recordedScene] = {job.name};
+    for (const VariantPlan& variant : plan.variants) loaded.variants.insert(variant.suffix);
+    if (const std::optional<Path> root = rootOf(job)) roots_.insert(*root);
+    if (job.folder.empty()) return;
+    const std::string name = job.sceneName();
+    const std::string inFolder = Path(job.input.path).lexically_relative(job.folder).replace_extension();
+    if (name.ends_with(inFolder))
+      verifiedNames_.insert(Path(name.substr(0, name.size() - inFolder.size())).parent_path());
   }
-  const Moves moves(jobs);
-  // With these options a scene claims other goldens than its usual ones, which are none the staler for that.
-  const Overrides& given = options.run.overrides;
-  if (given.frames || given.firstFrame || given.sizes.size() > 1 || !given.textures.empty()) loaded.clear();
 
-  std::vector<Unclaimed> unclaimed;
-  for (const Path& golden : files) {
-    const auto origin = readOrigin(golden);
-    if (!origin) {
-      if (sawEveryScene) unclaimed.push_back({golden});
-    } else if (const Path scene = moves.follow(origin->scene); isGone(scene)) {
-      unclaimed.push_back({golden, true});
-    } else if (const auto owner = loaded.find(scene); owner != loaded.end()) {
-      unclaimed.push_back({golden, isOutgrown(golden, *origin, *owner->second)});
+  // A claimed golden whose whole suite is gone from where its record says shows where that suite went.
+  void noteMove(const StoredGolden& golden, const Job& claimant) {
+    const std::optional<Path> from = golden.root();
+    const std::optional<Path> to = rootOf(claimant);
+    if (from && to && isGone(*from)) moves_.emplace(*from, *to);
+  }
+
+  [[nodiscard]] std::optional<Unclaimed> judge(const StoredGolden& golden) const {
+    const std::optional<Path> recordedRoot = golden.root();
+    if (!golden.record || !recordedRoot) return judgeWithoutRoot(golden);
+    const auto move = moves_.find(*recordedRoot);
+    const Path& root = move == moves_.end() ? *recordedRoot : move->second;
+    const Path scene = root / (golden.sceneName + golden.record->scene.extension().string());
+    if (isGone(scene)) {
+      const bool wasVerified = liesBelowAny(scene, verifiedFolders_);
+      // A copy in another folder records a path that leads nowhere, but not from a root of this run.
+      const bool isOfThisSuite = roots_.contains(root);
+      if (!wasVerified && !isOfThisSuite) return std::nullopt;
+      return Unclaimed{&golden, golden.isNamedAsRecorded && isOfThisSuite, wasVerified};
     }
-  }
-  return unclaimed;
-}
-
-class UnclaimedReporter : public Reporter {
- public:
-  explicit UnclaimedReporter(const VerifyOptions& options) : options_(options) {}
-
-  void planned(std::span<const PlannedJob> jobs) override {
-    const bool hasFolder = std::ranges::any_of(jobs, [](const PlannedJob& one) { return !one.job.folder.empty(); });
-    if (options_.prune || (hasFolder && options_.only.empty())) unclaimed_ = findUnclaimed(options_, jobs);
+    const auto owner = loaded_.find(scene);
+    if (owner == loaded_.end()) return std::nullopt;
+    const GoldenRecord& record = *golden.record;
+    const bool isOfPlainRun = !golden.isNamedBySize && record.image.empty() && golden.sceneName == owner->second.name &&
+                              !(record.framesFromOptions && owner->second.variants.contains(record.variant));
+    return Unclaimed{&golden, golden.isNamedAsRecorded && isOfPlainRun};
   }
 
-  void finish(RunSummary& summary) override {
-    const bool prunes = options_.prune && summary.status < Status::BadInput;
-    if (options_.prune && !prunes) {
-      printDiagnostics({{Status::BadInput, {}, "--prune deleted nothing, because the run had an error"}});
-    }
-    for (const auto& [golden, isStale] : unclaimed_) {
-      if (prunes && isStale) {
-        prune(golden, summary);
-      } else {
-        print(fmt::format("unclaimed {}: no scene has this golden; {}", golden.string(),
-                          isStale ? "--prune deletes it" : "glshot cannot tell that it is stale, so --prune keeps it"));
-      }
-    }
+  // Another tool's file, a copy, or a golden in a golden folder within this one.
+  [[nodiscard]] std::optional<Unclaimed> judgeWithoutRoot(const StoredGolden& golden) const {
+    if (golden.isNamedAsRecorded && !golden.sceneIsGone) return std::nullopt;
+    if (!sawEveryScene_ || !liesBelowAny(golden.stem, verifiedNames_)) return std::nullopt;
+    return Unclaimed{&golden};
   }
 
- private:
-  void prune(const Path& golden, RunSummary& summary) const {
-    std::error_code error;
-    fs::remove(golden, error);
-    if (!error) return print("pruned " + golden.string());
-    printDiagnostics({{Status::Environment, {golden}, "cannot delete the file: " + error.message()}});
-    summary.status = Status::Environment;
-  }
-
-  // With --json, standard output has one line for each input and nothing else.
-  void print(std::string_view line) const { options_.run.json ? printNotice(line) : printResult(line); }
-
-  const VerifyOptions& options_;
-  std::vector<Unclaimed> unclaimed_;
+  bool sawEveryScene_;
+  std::unordered_map<std::string, const Job*> claims_;  // by a golden's stem
+  std::unordered_set<uint64_t> inUse_;
+  std::unordered_map<std::string, Loaded> loaded_;  // by scene
+  std::unordered_set<std::string> roots_;
+  std::unordered_set<std::string> verifiedFolders_;
+  std::unordered_set<std::string> verifiedNames_;  // what those folders are called within the golden folder
+  std::map<Path, Path> moves_;
 };
 
 }  // namespace
 
-std::unique_ptr<Reporter> makeUnclaimedReporter(const VerifyOptions& options) {
-  return std::make_unique<UnclaimedReporter>(options);
+std::vector<Unclaimed> findUnclaimed(std::span<const StoredGolden> goldens, std::span<const PlannedJob> jobs,
+                                     const RunOptions& options) {
+  return goldens.empty() ? std::vector<Unclaimed>() : UnclaimedFinder(jobs, options).find(goldens);
 }
 
 }  // namespace glshot

@@ -5,7 +5,6 @@
 #include "run/plan/collisions.h"
 #include "run/report/reporters.h"
 #include "run/runner.h"
-#include "verify/golden.h"
 #include "verify/report/reporters.h"
 #include "verify/verify_sink.h"
 
@@ -30,19 +29,19 @@ void removeEarlierReports(const VerifyOptions& options) {
 }
 
 Status verifyInputs(const VerifyOptions& options) {
+  requireFolderName(options.goldenFolder, "--golden holds a file for each picture");
+  if (options.reportFolder) requireFolderName(*options.reportFolder, "--report holds a page and its pictures");
   std::optional<StagingFolder> staging;
   if (options.update) staging.emplace();
   const StagingFolder* stagingIfAny = staging ? &*staging : nullptr;
 
-  Run run{.options = options.run, .writes = options.update};
+  Run run{.options = options.run, .pathUse = options.update ? PathUse::UpdatedGolden : PathUse::Golden};
   run.options.output.path = (options.goldenFolder / "").string();
-  run.nameOf = [&](const Job& job) { return nameInSuite(job, options.goldenFolder); };
+  run.makePolicy = [&] { return makeGoldenKeeper(options, stagingIfAny); };
   run.makeSink = [&](const SinkContext& context) { return makeVerifySink(context, options, stagingIfAny); };
   run.makeReporters = [&] {
     Reporters reporters = commonReporters(run.options);
-    if (staging) reporters.push_back(makeGoldenUpdater(*staging));
-    reporters.push_back(makeUnclaimedReporter(options));
-    reporters.push_back(makeVerdictPrinter(options));
+    if (!options.run.json) reporters.push_back(makeVerdictPrinter(options));
     if (options.junitFile) reporters.push_back(makeJunitReporter(*options.junitFile));
     if (options.reportFolder) reporters.push_back(makePageReporter(options));
     return reporters;

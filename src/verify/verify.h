@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "run/options.h"
+#include "run/runner.h"
 
 namespace glshot {
 
 struct VerifyOptions {
-  RunOptions run;
+  RunOptions run{.timeoutSeconds = kDefaultTimeoutSeconds};
   Path goldenFolder = "golden";
   std::set<std::string> only;  // names of goldens; empty: all
   bool update = false;

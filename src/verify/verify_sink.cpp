@@ -6,15 +6,11 @@
 #include "base/text.h"
 #include "image/decode.h"
 #include "verify/expectations.h"
+#include "verify/golden_record.h"
 #include "verify/report/report_images.h"
 
 namespace glshot {
 namespace {
-
-void addFinding(Verdict& verdict, Outcome outcome, std::string_view message) {
-  verdict.outcome = std::max(verdict.outcome, outcome);
-  verdict.message += (verdict.message.empty() ? "" : "\n") + std::string(message);
-}
 
 std::optional<Image> readGolden(const std::string& path) {
   if (isGone(path)) return std::nullopt;
@@ -47,7 +43,7 @@ class VerifySink : public Sink {
     Verdict& verdict = delivery.result.verdict.emplace();
     verdict.name = sizePlan.name.at(frame.number);
     for (const std::string& failure : failedExpectations(context_.scene, frame)) {
-      addFinding(verdict, Outcome::Mismatch, failure);
+      verdict.add(Outcome::Mismatch, failure);
       verdict.failedExpectation = true;
     }
     std::optional<Image> golden;
@@ -68,7 +64,7 @@ class VerifySink : public Sink {
   [[nodiscard]] bool expects(int frame) const { return std::ranges::binary_search(expectationFrames_, frame); }
 
   [[nodiscard]] bool wantsGolden(const SizePlan& sizePlan, int frame) const {
-    return hasGolden(context_.scene.goldenFrames, frame) &&
+    return context_.variant.hasGolden(frame) &&
            (options_.only.empty() || options_.only.contains(sizePlan.name.at(frame)));
   }
 
@@ -99,7 +95,9 @@ class VerifySink : public Sink {
 
   std::optional<Image> checkGolden(Verdict& verdict, const Image& actual, int threads) {
     std::optional<Image> golden;
+    const std::optional<GoldenRecord> record = readRecord(verdict.golden);
     try {
+      if (record) requireOwn(*record, verdict.golden);
       if (isInvisible(actual)) {
         throw badInput(Location::ofFile(context_.job.input.path),
                        "{} holds colour but is wholly transparent, so it would pass whatever changed; "
@@ -109,45 +107,46 @@ class VerifySink : public Sink {
       golden = verdict.golden == firstPath_ ? firstGolden_.get() : readGolden(verdict.golden);
     } catch (const Error& error) {
       if (error.status() != Status::BadInput) throw;
-      addFinding(verdict, Outcome::Error, error.what());
-      verdict.errors = error.diagnostics();
+      verdict.fail(error);
       return std::nullopt;
     }
     if (!golden) {
-      addFinding(verdict, Outcome::Missing,
-                 fmt::format("there is no golden {}{}", verdict.golden, options_.update ? "" : "; --update writes it"));
+      verdict.pixelDigest = digestOfPixels(actual);
+      verdict.add(Outcome::Missing, fmt::format("there is no golden {}{}", verdict.golden,
+                                                options_.update ? "" : "; --update writes it"));
       return std::nullopt;
     }
     verdict.comparison = compareImages(*golden, actual, context_.scene.tolerance, threads);
     if (!verdict.comparison->passed) {
-      addFinding(verdict, Outcome::Mismatch, explainFailure(*verdict.comparison, context_.scene.tolerance));
-      noteOrigin(verdict);
+      verdict.add(Outcome::Mismatch, explainFailure(*verdict.comparison, context_.scene.tolerance));
+      if (record && record->renderer != renderer_) {
+        verdict.add(Outcome::Mismatch, fmt::format("the golden was drawn by the renderer \"{}\", and this by \"{}\"",
+                                                   record->renderer, renderer_));
+      }
     }
     return golden;
   }
 
-  void noteOrigin(Verdict& verdict) const {
-    const auto origin = readOrigin(verdict.golden);
-    if (!origin) return;
-    if (origin->renderer != renderer_) {
-      verdict.message +=
-          fmt::format("\nthe golden was drawn by the renderer \"{}\", and this by \"{}\"", origin->renderer, renderer_);
-    }
-    if (const auto owner = otherOwner(*origin, context_.job.input.path)) {
-      verdict.message += fmt::format("\n{} was drawn from another scene, {}", verdict.golden, owner->string());
-    }
+  void requireOwn(const GoldenRecord& record, const std::string& golden) const {
+    if (record.scene == context_.job.recordedScene || isGone(record.scene)) return;
+    throw badInput(Location::ofFile(context_.job.input.path),
+                   "{} is the golden of another scene, {}; rename one of the two, use another --golden folder, or "
+                   "delete this golden",
+                   golden, record.scene.lexically_proximate(realPath(".")).string());
   }
 
   void stage(Verdict& verdict, const Delivery& delivery) const {
+    const Size size = delivery.frame.image.size;
     const Overrides& overrides = options_.run.overrides;
-    const GoldenOrigin origin{.renderer = renderer_,
-                              .scene = canonicalScene(context_.job.input.path),
+    const GoldenRecord record{.renderer = renderer_,
+                              .scene = context_.job.recordedScene,
+                              .image = context_.job.imageName,
                               .variant = context_.variant.suffix,
-                              .size = delivery.frame.image.size,
+                              .size = fmt::format("{}x{}", size.width, size.height),
                               .frame = delivery.frame.number,
                               .framesFromOptions = overrides.frames || overrides.firstFrame};
     writeImage(staging_->placeFor(verdict.golden), delivery.frame.image,
-               {.tags = tagsOf(origin, verdict.golden), .threads = delivery.threads, .favoursReading = true});
+               {.tags = tagsOf(record, verdict.golden), .threads = delivery.threads, .favoursReading = true});
     verdict.update = Update::Staged;
   }
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "run/output/sink.h"
-#include "verify/golden.h"
-#include "verify/verify.h"
+#include "verify/golden_keeper.h"
 
 namespace glshot {
 

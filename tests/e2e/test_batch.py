@@ -165,3 +165,38 @@ class WatchTest(ProcessTest):
         self.wait_for(is_resting)
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(PATIENCE), -signal.SIGINT)
+
+    def test_it_follows_links_and_renamed_folders(self):
+        for name, colour in [("v1", "#ff0000"), ("v2", "#00ff00"), ("v3", "#0000ff")]:
+            self.write(f"lib/{name}/deep/base.json", flat(colour))
+        os.symlink("v1", self.dir / "lib/current")
+        self.write("in/s.json", {"extends": "../lib/current/deep/base.json"})
+        os.link(self.dir / "lib/v3/deep/base.json", self.dir / "second-name.json")
+        self.start("render", "in", "--watch", "-o", "out")
+
+        def becomes(colour):
+            self.wait_for(lambda: self.files("out") == ["s.png"] and self.colour("out/s.png") == colour)
+        becomes(RED)
+        os.symlink("v2", self.dir / "link")
+        os.rename(self.dir / "link", self.dir / "lib/current")
+        becomes(GREEN)
+        os.rename(self.dir / "lib/v2", self.dir / "old")
+        os.rename(self.dir / "lib/v3", self.dir / "lib/v2")
+        becomes(BLUE)
+        self.write("second-name.json", flat("#ff0000"))
+        becomes(RED)
+
+    def test_reports_cover_the_whole_suite(self):
+        self.write("s/a.json", flat("#ff0000"))
+        self.write("s/b.json", flat("#ff0000"))
+        self.start("verify", "s", "--watch", "--junit", "out/r.xml")
+
+        def becomes(counts):
+            self.wait_for(lambda: self.files("out") == ["r.xml"] and counts in (self.dir / "out/r.xml").read_text())
+        becomes('tests="2" failures="2" errors="0"')
+        self.glshot("verify", "s/b.json", "--update")
+        becomes('tests="2" failures="1" errors="0"')
+        self.save("s/b.json", "{")
+        becomes('tests="2" failures="1" errors="1"')
+        (self.dir / "s/b.json").unlink()
+        becomes('tests="1" failures="1" errors="0"')

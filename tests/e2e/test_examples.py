@@ -59,7 +59,7 @@ class Examples(GlshotTest):
         for line in lines:
             with self.subTest(line["input"]):
                 self.assertEqual(line["status"], "mismatch")
-                self.assertTrue(any("it would pass with" in each.get("message", "") for each in line["pictures"]))
+                self.assertTrue(any(" of 255" in each.get("message", "") for each in line["pictures"]))
 
     def test_all_match_and_no_golden_or_file_is_left_over(self):
         result = self.verify("--device", "software")

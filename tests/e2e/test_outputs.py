@@ -152,10 +152,11 @@ class CollisionTest(ProcessTest):
         for name in ["first.json", "a/s.json", "b/s.json"]:
             self.write(name, flat("#ff0000"))
         result = self.glshot("render", "first.json", "a/s.json", "b/s.json", "-o", "out", "--json", status=2)
-        self.assertEqual(result.stderr, 'b/s.json: error: a/s.json and b/s.json would both write "out/s.png"; '
-                                        "give them different names\n")
-        self.assertEqual([answer["status"] for answer in answers(result)], ["error"] * 3)
-        self.assertFalse((self.dir / "out").exists())
+        self.assertEqual(result.stderr.splitlines(),
+                         [f'{name}/s.json: error: a/s.json and b/s.json would both write "out/s.png"; '
+                          "give them different names" for name in "ab"])
+        self.assertEqual([answer["status"] for answer in answers(result)], ["ok", "error", "error"])
+        self.assertEqual(self.files("out"), ["first.png"])
 
     def test_a_frame_may_not_meet_another_name_even_in_another_shard(self):
         self.write("s.json", counting(3))
@@ -175,7 +176,7 @@ class CollisionTest(ProcessTest):
             with self.subTest(args):
                 self.assertIn("would replace a file that s.json reads",
                               self.glshot("render", "s.json", *args, status=2).stderr)
-                self.assertEqual(self.contents("art"), before)
+                self.assertEqual(self.contents("art")["t.png"], before["t.png"])
 
 
 class SharingTest(ProcessTest):
@@ -241,10 +242,13 @@ class ResumeTest(ProcessTest):
         self.assertEqual(self.redrawn("--shard", "1/2"), [])
         self.assertEqual(self.redrawn("--frames", 6), ["s_0005.png"])
 
-    def test_every_format_is_recognised(self):
+    def test_every_format_is_recognised_unless_it_is_damaged(self):
         self.write("s.json", counting(1))
         for extension in ["jpg", "bmp", "tga", "hdr", "exr", "mp4", "webm", "mov", "gif"]:
             self.assertEqual([self.redrawn("--format", extension) for _ in range(2)], [[f"s.{extension}"], []])
+            whole = self.contents("out")[f"s.{extension}"]
+            self.write(f"out/s.{extension}", whole[:20] + bytes([whole[20] ^ 1]) + whole[21:])
+            self.assertEqual(self.redrawn("--format", extension), [f"s.{extension}"])
 
     def test_a_changed_source_or_option_is_redrawn(self):
         self.write("t.png", Image.new("RGB", (2, 2), "red"))

@@ -82,7 +82,7 @@ class Targets(GlshotTest):
     def test_what_gl_would_leave_undefined(self):
         self.assertIn('output 0 is vec4, but target "t" is r8ui, which needs uvec4',
                       self.refusal(through({"format": "r8ui"}, [flat("#ffffff")], "vec4(1)")))
-        self.assertIn('the scene has no target "u"; did you mean "t"?',
+        self.assertIn('the scene has no target "u"; expected one of "depth", "t"',
                       self.refusal(through({}, []), "--from-target", "u"))
         self.assertIn("the number of samples of the output is 64, and",
                       self.refusal({"samples": 64, **flat("#ffffff", TRIANGLE)}, status=3))

@@ -306,7 +306,8 @@ class Pruning(VerifyTest):
 
     def test_moved_scenes_are_not_taken_for_deleted_ones(self):
         (self.dir / "s").rename(self.dir / "moved")
-        self.assertEqual(self.pruned("moved/frames.json"), ["gone.png"])
+        self.assertEqual(self.pruned("moved/frames.json"), [])
+        self.assertEqual(self.pruned("moved"), ["gone.png"])
 
     def test_refusals(self):
         for option in (["--size", "8x8"], ["--frames", 1], ["--first-frame", 1], ["--shard", "0/2"],

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/file.h"
+#include "base/atomic_file.h"
 #include "cli/run_options.h"
 #include "cli/tolerance_options.h"
 #include "cli/values.h"
@@ -29,7 +29,7 @@ void load(const Input& input, const Overrides& overrides) {
 void nameOutput(const std::optional<std::string>& output, const std::optional<std::string>& format) {
   allowingErrors([&] {
     if (output) requireInside(*output);
-    if (chooseDestination(output, format, false).pathOf("a", "_b", true).at(1).empty()) {
+    if (chooseDestination(output, format, InputCount::OneFile).pathOf("a", "_b", true).at(1).empty()) {
       throw std::logic_error("an output has no name");
     }
   });

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/file.h"
+#include "base/atomic_file.h"
 #include "fuzz/sandbox.h"
 #include "fuzz/targets.h"
 #include "glsl/program.h"

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <string>
 
+#include "base/atomic_file.h"
 #include "base/error.h"
-#include "base/file.h"
 
 namespace glshot {
 

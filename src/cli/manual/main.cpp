@@ -1,6 +1,6 @@
 #include <cstdio>
 
-#include "base/file.h"
+#include "base/atomic_file.h"
 #include "cli/manual/manual.h"
 
 // Writes the man page and the shell completions into the current folder.

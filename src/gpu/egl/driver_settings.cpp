@@ -31,7 +31,7 @@ bool canWriteShaderCache() {
 
 }  // namespace
 
-void configureDriver(int threads, bool favoursCompiling) {
+void configureDriver(int threads) {
   // Browsers start variables at zero and accept a late #extension, and shaders from the web rely on both.
   insist("glsl_zero_init", "true");
   insist("allow_glsl_extension_directive_midshader", "true");
@@ -45,8 +45,6 @@ void configureDriver(int threads, bool favoursCompiling) {
 
   // llvmpipe would start a thread for each of the machine's CPUs. With 0 it draws on the calling thread.
   prefer("LP_NUM_THREADS", std::to_string(threads > 1 ? threads : 0).c_str());
-  // Without LLVM's optimiser a shader compiles in two thirds of the time, and draws a tenth more slowly.
-  if (favoursCompiling) prefer("GALLIVM_PERF", "nopt");
 }
 
 }  // namespace glshot

@@ -8,9 +8,13 @@
 namespace glshot {
 namespace {
 
-constexpr std::string_view kInstallAdvice =
-    "For software rendering install Mesa (on Debian or Ubuntu: apt install libegl-mesa0 libgl1-mesa-dri libgles2). "
-    "A GPU needs its vendor's EGL driver and access to its device files.";
+std::string_view adviceFor(std::string_view choice, bool wasTried) {
+  if (choice == "gpu") return "A GPU needs its vendor's EGL driver and access to its device files.";
+  if (!wasTried && choice != "software") return "There is no device of that number; choose one of those above.";
+  if (choice != "auto" && choice != "software") return "Choose another device, or --device auto.";
+  return "For software rendering install Mesa (on Debian or Ubuntu: apt install libegl-mesa0 libgl1-mesa-dri "
+         "libgles2).";
+}
 
 // Mesa falls back to software without a word when it has no driver for a GPU.
 bool currentRendererIsSoftware() {
@@ -28,7 +32,8 @@ std::unique_ptr<EglHelper> EglHelper::open(std::string_view choice) {
   for (const Device& device : devices) {
     reasons.push_back(fmt::format("  device {}, {}", device.number, device.description));
   }
-  for (const Device& device : candidatesFor(choice, devices)) {
+  const std::vector<Device> candidates = candidatesFor(choice, devices);
+  for (const Device& device : candidates) {
     try {
       auto helper = start(std::make_shared<Display>(device), EGL_NO_CONTEXT);
       if (choice != (helper->isSoftware() ? "gpu" : "software")) return helper;
@@ -40,7 +45,7 @@ std::unique_ptr<EglHelper> EglHelper::open(std::string_view choice) {
     }
   }
   throw environmentFailure({}, "no EGL device could be started for --device {}\n{}\n{}", choice, join(reasons, "\n"),
-                           kInstallAdvice);
+                           adviceFor(choice, !candidates.empty()));
 }
 
 std::unique_ptr<EglHelper> EglHelper::openShared() const { return start(display_, context_); }

@@ -8,7 +8,6 @@
 #include "image/codecs/deflate.h"
 #include "image/codecs/writers.h"
 #include "image/convert.h"
-#include "image/tags.h"
 
 namespace glshot {
 namespace {
@@ -88,7 +87,6 @@ void writeExr(const Image& image, const EncodeOptions& options, const ByteSink& 
   }
   write(header);
   for (const std::string& block : blocks) write(block);
-  write(tagBlock(options.tags));
 }
 
 }  // namespace glshot

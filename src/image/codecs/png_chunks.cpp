@@ -1,19 +1,11 @@
 #include "image/codecs/png_chunks.h"
 
-#include <isa-l/crc.h>
-
+#include "base/hash.h"
 #include "image/codecs/bytes.h"
 
 namespace glshot {
-namespace {
 
-uint32_t checksumOf(std::string_view type, std::string_view data) {
-  return crc32_gzip_refl(crc32_gzip_refl(0, bytesIn(type), type.size()), bytesIn(data), data.size());
-}
-
-}  // namespace
-
-bool PngChunk::isIntact() const { return checksumOf(type, data) == bigEndianAt({data.end(), 4}, 0); }
+bool PngChunk::isIntact() const { return checksumOf(data, checksumOf(type)) == bigEndianAt({data.end(), 4}, 0); }
 
 PngChunk nextPngChunk(std::string_view file, size_t& offset) {
   const size_t length = bigEndianAt(file, offset);
@@ -23,7 +15,7 @@ PngChunk nextPngChunk(std::string_view file, size_t& offset) {
 }
 
 std::string makePngChunk(std::string_view type, std::string_view data) {
-  return bigEndian(data.size()).append(type).append(data).append(bigEndian(checksumOf(type, data)));
+  return bigEndian(data.size()).append(type).append(data).append(bigEndian(checksumOf(data, checksumOf(type))));
 }
 
 }  // namespace glshot

@@ -49,6 +49,12 @@ PngFile parse(std::string_view file) {
     } else if (!chunk.isIntact()) {
       throw damaged("a checksum is wrong");
     }
+    // A capital first letter marks a chunk without which the pixels cannot be understood.
+    const bool isCritical = (chunk.type[0] & 0x20) == 0;
+    if (isCritical && chunk.type != "IDAT" && chunk.type != "PLTE" && chunk.type != "IEND") {
+      throw UnreadableImage(
+          fmt::format("it has the critical chunk {:?}, which is unknown or out of place", chunk.type));
+    }
     if (chunk.type == "tRNS" && png.channels % 2 == 1) png.isPlain = false;
     if (chunk.type == "eXIf") png.header.orientation = exifOrientation(chunk.data);
     if (chunk.type == "IEND") return png;

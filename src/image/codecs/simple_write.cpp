@@ -19,7 +19,7 @@ void appendTo(void* text, void* bytes, int count) { static_cast<std::string*>(te
 
 // `encodeRow(index, file)` makes a whole file of one row, and returns where its pixels start.
 template <typename EncodeRow>
-void writeRows(std::string header, int rows, const Tags& tags, const ByteSink& write, EncodeRow encodeRow) {
+void writeRows(std::string header, int rows, const ByteSink& write, EncodeRow encodeRow) {
   std::string pending = std::move(header);
   std::string file;
   for (int index = 0; index < rows; ++index) {
@@ -31,7 +31,7 @@ void writeRows(std::string header, int rows, const Tags& tags, const ByteSink& w
     const size_t start = encodeRow(index, file);
     pending.append(file, start);
   }
-  write(pending.append(tagBlock(tags)));
+  write(pending);
 }
 
 // RGBE holds neither negative numbers, infinity nor NaN.
@@ -46,33 +46,33 @@ void writeBmp(const Image& image, const EncodeOptions& options, const ByteSink& 
                                ? BmpHeader{width, height, 24}
                                : BmpHeader{width, height, 32, kBmpMasked, {0xFF0000, 0xFF00, 0xFF, 0xFF000000}};
   RowReader rows(image, {channels});
-  writeRows(header.serialise(header.rowBytes() * height + tagBlock(options.tags).size()), height, options.tags, write,
+  writeRows(header.serialise(header.rowBytes() * height + closingTagBlock(options.tags, 0).size()), height, write,
             [&](int index, std::string& file) {
               stbi_write_bmp_to_func(appendTo, &file, header.width, 1, channels, rows.read(header.height - 1 - index));
               return file.size() - header.rowBytes();
             });
 }
 
-void writeTga(const Image& image, const EncodeOptions& options, const ByteSink& write) {
+void writeTga(const Image& image, const EncodeOptions& /*options*/, const ByteSink& write) {
   constexpr int kRunLengthColour = 10;
   const Size size = image.size;
   const int channels = isOpaque(image) ? 3 : 4;
   const std::string header = littleEndian<uint16_t>(0, kRunLengthColour, 0, 0, 0, 0, size.width, size.height) +
                              littleEndian<uint8_t>(8 * channels, 8 * (channels - 3));
   RowReader rows(image, {channels});
-  writeRows(header, size.height, options.tags, write, [&](int index, std::string& file) {
+  writeRows(header, size.height, write, [&](int index, std::string& file) {
     stbi_write_tga_to_func(appendTo, &file, size.width, 1, channels, rows.read(size.height - 1 - index));
     return header.size();
   });
 }
 
-void writeHdr(const Image& image, const EncodeOptions& options, const ByteSink& write) {
+void writeHdr(const Image& image, const EncodeOptions& /*options*/, const ByteSink& write) {
   constexpr float kBrightest = 1e38F;
   const Size size = image.size;
   const std::string header =
       fmt::format("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", size.height, size.width);
   std::vector<float> row(size_t{4} * size.width);
-  writeRows(header, size.height, options.tags, write, [&](int y, std::string& file) {
+  writeRows(header, size.height, write, [&](int y, std::string& file) {
     convertRow(image, y, {4, SampleType::F32}, row.data());
     for (size_t i = 0; i < row.size(); i += 4) {
       for (size_t c = 0; c < 3; ++c) row[i + c] = clampTo(row[i + c], kBrightest) * clampTo(row[i + 3], 1);

@@ -115,6 +115,26 @@ std::vector<std::string> shadertoySuffixes(std::span<const Json* const> shaders)
   return suffixes;
 }
 
+void checkKeysBesideExport(const std::deque<Json>& scenes, const Json& job, ErrorList& mistakes) {
+  for (const std::string_view key :
+       keys::joined(keys::list("extends", "variants"), keys::kScene, keys::kPass, keys::kDraw)) {
+    const Json* value = scenes.front().find(key);
+    if (value == nullptr || key == "description" || (key == "shaders" && value->isList())) continue;
+    mistakes.add(badInput(value->keyWhere(),
+                          R"(a Shadertoy export has no key "{}"; put it in a scene that "extends" the export)", key));
+  }
+  const auto check = [&](const Json& layer) {
+    const Json* shaders = layer.find("shaders");
+    for (const Json* value : {layer.find("passes"), shaders != nullptr ? shaders->find("fragment") : nullptr}) {
+      if (value != nullptr)
+        mistakes.add(
+            badInput(value->keyWhere(), "\"{}\" cannot apply to a Shadertoy export, which brings its own", value->key));
+    }
+  };
+  std::for_each(scenes.begin() + 1, scenes.end(), check);
+  check(job);
+}
+
 Json importShadertoy(const Json& shader, ShadertoyMedia& media) {
   const Passes passes = sortPasses(shader);
   ChannelImporter channels(media);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,11 +17,17 @@ std::vector<const Json*> shadertoyShaders(const Json& root);
 // What tells each of several shaders apart in a file name: "_" and its id. Just "" for a single one.
 std::vector<std::string> shadertoySuffixes(std::span<const Json* const> shaders);
 
+// `scenes` is an export and those that extend it. Lists each key that would have no effect, or would drop the export.
+void checkKeysBesideExport(const std::deque<Json>& scenes, const Json& job, ErrorList& mistakes);
+
 struct ShadertoyMedia {
   std::vector<Path> includeFolders;
-  // The keys of the options and the job. The import takes out those of their `textures` that replace a channel.
+  // The scenes that extend the export, and the keys of the options and the job. The import takes out those of their
+  // `textures` that replace a channel.
+  std::vector<Json> extending;
   std::vector<Json> overriding;
   InputFiles& files;
+  Diagnostics& warnings;
 };
 
 Json importShadertoy(const Json& shader, ShadertoyMedia& media);

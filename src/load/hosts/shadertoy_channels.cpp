@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/file.h"
+#include "load/read/image_replacer.h"
 #include "load/read/textures.h"
 
 namespace glshot {
@@ -68,6 +69,16 @@ Json unavailableTexture(const Json& input, ChannelType type, const Error& reason
       input, type, std::make_shared<TextureBinding>(TextureBinding{.unavailable = reason, .where = input.where()}));
 }
 
+// The last layer's wins.
+const Json* textureNamed(std::span<const Json> layers, std::string_view name) {
+  const Json* found = nullptr;
+  for (const Json& layer : layers) {
+    const Json* textures = layer.find("textures");
+    if (textures != nullptr && textures->find(name) != nullptr) found = textures->find(name);
+  }
+  return found;
+}
+
 }  // namespace
 
 std::optional<size_t> passWithId(const Json& link) {
@@ -104,6 +115,10 @@ Json ChannelImporter::textureOf(const Json& input, size_t passIndex, const std::
   const std::optional<size_t> source = kind == "buffer" || kind == "cubemap" ? passWithId(input) : std::nullopt;
   const Json* byName = source ? nullptr : takeReplacement(name);
   const Json* byChannel = passIndex == kImagePass ? takeReplacement(channel) : nullptr;
+  if (source && byChannel != nullptr && !bindsTarget(*byChannel) &&
+      byChannel == textureNamed(media_.overriding, channel)) {
+    media_.warnings.push_back(targetLeftAlone(*std::exchange(byChannel, nullptr)));
+  }
   if (byChannel != nullptr || byName != nullptr)
     return replacedTexture(input, type, byChannel != nullptr ? *byChannel : *byName);
 
@@ -148,20 +163,19 @@ std::optional<Path> ChannelImporter::findMedia(const Json& input, const std::str
 }
 
 const Json* ChannelImporter::takeReplacement(const std::string& name) {
-  const Json* found = nullptr;
-  for (const Json& layer : media_.overriding) {
-    const Json* textures = layer.find("textures");
-    if (textures != nullptr && textures->find(name) != nullptr) found = textures->find(name);
-  }
+  const Json* found = textureNamed(media_.overriding, name);
+  if (found == nullptr) found = textureNamed(media_.extending, name);
   if (found != nullptr) taken_.insert(name);
   return found;
 }
 
 void ChannelImporter::finish() {
-  for (const Json& layer : media_.overriding) {
-    const Json* textures = layer.find("textures");
-    if (textures == nullptr) continue;
-    std::erase_if(textures->children, [&](const Json& texture) { return taken_.contains(texture.key); });
+  for (const std::vector<Json>* layers : {&media_.extending, &media_.overriding}) {
+    for (const Json& layer : *layers) {
+      const Json* textures = layer.find("textures");
+      if (textures == nullptr) continue;
+      std::erase_if(textures->children, [&](const Json& texture) { return taken_.contains(texture.key); });
+    }
   }
 }
 

@@ -162,6 +162,8 @@ void readPixelCheck(const SceneBuilder& builder, const Json& object, Size canvas
 Expectation readExpectation(const Json& object, SceneBuilder& builder, const Extent& extent) {
   Expectation check{.where = object.where()};
   Fields fields(object, keys::kExpectation, builder.mistakes);
+  if (const Json* text = object.find("description"); text != nullptr && text->isString())
+    check.description = text->text;
   fields.read("frame", check.frame, readFrame, extent);
   fields.read("tolerance", check.tolerance, readNumber, 0, kLargestFloat);
   if (object.find("buffer") != nullptr) {

@@ -150,7 +150,7 @@ class PassReader {
   }
 
   ShadersBelow readDraw(Settings settings, const Location& where, OpenPass& open) {
-    for (const Json* names : scene_.forcedNames) settings.layMember(*names);
+    for (const Json* names : scene_.forcedNames) settings.layMember(*names, scene_.replacer.get());
     return draws_.read(settings, where, open);
   }
 
@@ -199,7 +199,9 @@ class PassReader {
 }  // namespace
 
 void readPasses(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures) {
+  settings.replacer->beginDraws();
   PassReader(builder, settings, textures).readAll();
+  std::ranges::copy(settings.replacer->warnings(), std::back_inserter(builder.scene.warnings));
 }
 
 }  // namespace glshot

@@ -11,6 +11,7 @@ struct SceneSettings {
   Settings all;
   Settings own;                          // before options and job
   std::vector<const Json*> forcedNames;  // objects of uniforms, textures and defines that win at every level
+  std::unique_ptr<ImageReplacer> replacer = std::make_unique<ImageReplacer>();  // owns values that these point to
 };
 
 // Fills the scene's passes and background.

@@ -79,16 +79,17 @@ Size readSizes(SceneBuilder& builder, const SceneSettings& settings, TextureRead
   const Location where = size != nullptr && options.sizes.empty() ? size->where() : builder.scene.where;
 
   const std::vector<Size> written = writtenSizes(builder, settings, textures);
+  builder.scene.isNamedBySize = written.size() > 1;
   for (const Size unscaled : written) {
+    canvas = {std::max(canvas.width, unscaled.width), std::max(canvas.height, unscaled.height)};
+    if (builder.onlySize && unscaled != written.at(*builder.onlySize)) continue;
     double scale = options.scale.value_or(1);
     if (options.fit) {
       scale = std::min({scale, 1.0 * options.fit->width / unscaled.width, 1.0 * options.fit->height / unscaled.height});
     }
     checkSurfaceSize(scaled(unscaled, scale), "the output", where);
     builder.scene.sizes.push_back(scaled(unscaled, scale));
-    // Several sizes share their draws, so they cannot follow a shrinking that differs for each.
-    builder.pixelScale = written.size() == 1 ? scale : options.scale.value_or(1);
-    canvas = {std::max(canvas.width, unscaled.width), std::max(canvas.height, unscaled.height)};
+    builder.pixelScale = scale;
   }
   return canvas;
 }

@@ -21,7 +21,8 @@ struct SceneBuilder {
   InputFiles& files;
 
   Scene scene;
-  double pixelScale = 1;  // from the pixels that the scene counts in to those drawn
+  std::optional<size_t> onlySize;  // in Overrides::sizes, where each has a Scene of its own
+  double pixelScale = 1;           // from the pixels that the scene counts in to those drawn
   bool highPrecision = true;
   NameIndex targets;
   NameIndex buffers;

@@ -19,9 +19,20 @@ void put(Settings::Names& names, const Json& member, int layer) {
   }
 }
 
+// "maps[1]" also names the second item of the list "maps".
+const Json* valueNamed(const Settings::Names& names, const std::string& name) {
+  if (const auto found = names.find(name); found != names.end()) return found->second.value;
+  const size_t bracket = name.rfind('[');
+  const auto list = names.find(std::string_view(name).substr(0, bracket));
+  if (list == names.end() || !list->second.value->isList()) return nullptr;
+  const std::vector<Json>& items = list->second.value->items();
+  const size_t index = std::strtoul(&name[bracket + 1], nullptr, 10);
+  return index < items.size() ? &items[index] : nullptr;
+}
+
 }  // namespace
 
-void Settings::lay(const Json& object, ErrorList& mistakes) {
+void Settings::lay(const Json& object, ErrorList& mistakes, ImageReplacer* replacer) {
   ++layer_;
   for (const Json& member : object.members()) {
     if (mergesByName(member.key) && !member.isObject() && !member.isNull()) {
@@ -30,16 +41,18 @@ void Settings::lay(const Json& object, ErrorList& mistakes) {
     } else if (member.key == "shaders" && member.isObject()) {
       checkKeys(member, keys::kShaders, mistakes);
     }
-    layMember(member);
+    layMember(member, replacer);
   }
 }
 
-void Settings::layMember(const Json& member) {
+void Settings::layMember(const Json& member, ImageReplacer* replacer) {
   if (!mergesByName(member.key)) {
     put(values_, member, layer_);
   } else if (member.isObject()) {
     Names& names = merged_[member.key];
-    for (const Json& named : member.members()) put(names, named, layer_);
+    const bool replacesImages = replacer != nullptr && member.key == "textures";
+    for (const Json& named : member.members())
+      put(names, replacesImages ? replacer->over(valueNamed(names, named.key), named) : named, layer_);
   } else {
     merged_.erase(member.key);
   }

@@ -3,7 +3,7 @@
 #include <map>
 #include <string_view>
 
-#include "load/json/json.h"
+#include "load/read/image_replacer.h"
 
 namespace glshot {
 
@@ -16,10 +16,11 @@ class Settings {
   };
   using Names = std::map<std::string_view, Entry>;
 
-  // Lays all of an object over these settings, as a file does over the one that it extends.
-  void lay(const Json& object, ErrorList& mistakes);
+  // Lays all of an object over these settings, as a file does over the one that it extends. With `replacer`, its
+  // textures go through that.
+  void lay(const Json& object, ErrorList& mistakes, ImageReplacer* replacer = nullptr);
   // Lays one key without checking it.
-  void layMember(const Json& member);
+  void layMember(const Json& member, ImageReplacer* replacer);
   // The settings of a pass or a draw inside this level.
   [[nodiscard]] Settings nested(const Json& object, ErrorList& mistakes) const;
 

@@ -53,8 +53,10 @@ inline constexpr auto kVertexFile = list("file", "stride");
 inline constexpr auto kLayoutEntry = list("name", "size", "type", "normalized", "offset");
 inline constexpr auto kAttribute = list("data", "buffer", "size", "type", "normalized", "offset", "stride", "divisor");
 inline constexpr auto kIndexFile = list("file", "type");
-inline constexpr auto kTexture = list("file", "cube", "layers", "target", "data", "size", "filter", "wrap", "flipY",
-                                      "premultiply", "srgb", "format", "depth", "compare");
+// What a sampler keeps when it is given another image.
+inline constexpr auto kTextureSettings = list("filter", "wrap", "flipY", "premultiply", "srgb", "format");
+inline constexpr auto kTexture =
+    joined(list("file", "cube", "layers", "target", "data", "size", "depth", "compare"), kTextureSettings);
 inline constexpr auto kFilter = list("min", "mag");
 inline constexpr auto kBlend = list("src", "dst", "srcAlpha", "dstAlpha", "equation", "equationAlpha", "color");
 inline constexpr auto kDepth = list("func", "write");

@@ -1,8 +1,6 @@
 #include "run/output/leftovers.h"
 
-#include <unistd.h>
-
-#include "base/file.h"
+#include "base/atomic_file.h"
 
 namespace glshot {
 
@@ -18,7 +16,7 @@ void Leftovers::remove() const {
     for (const SizePlan* sizePlan : allSeries) {
       for (int frame = sizePlan->frames.first; frame < sizePlan->frames.end(); ++frame) {
         auto [file, end] = unfinished.equal_range(unfinishedPrefixOf(sizePlan->path.at(frame)));
-        for (; file != end; ++file) unlink(file->second.c_str());
+        for (; file != end; ++file) removeIfAbandoned(file->second);
       }
     }
   }

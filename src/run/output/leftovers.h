@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "run/job.h"
+#include "run/plan/job.h"
 
 namespace glshot {
 
 // Removes the temporary files that a killed process left for certain outputs. Those of other outputs stay, since
-// another shard may be writing them.
+// another host may be writing them to a folder whose locks it does not share.
 class Leftovers {
  public:
   // `variant` must stay in place.

@@ -1,20 +1,36 @@
-#include "run/output/output_sink.h"
-
 #include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
 #include <cstring>
 
-#include "base/file.h"
+#include "base/atomic_file.h"
+#include "base/hash.h"
 #include "image/encode.h"
 #include "media/video.h"
-#include "run/output/fingerprint.h"
+#include "run/output/sink.h"
+#include "scene/digest.h"
 
 namespace glshot {
 namespace {
 
 constexpr const char* kFingerprintTag = "glshot:fingerprint";
+
+// Of everything that decides a file's content but its size and frames, and of nothing else.
+uint64_t digestOfScene(const SinkContext& context) {
+  // A new field stops this compiling, until it is known whether it changes a file.
+  const auto& [path, format, quality, bits, compression, fromTarget, resume] = context.options.output;
+  return hashBytes(
+      fmt::format("{} {} {} {} {} {} {:?}", GLSHOT_VERSION, context.options.device, context.job.destination.format,
+                  quality, bits, static_cast<int>(compression), fromTarget),
+      digestOfPictures(context.scene));
+}
+
+// What --resume knows a finished file by. A video's range is all its frames, and a picture's is its own.
+std::string fingerprintOf(uint64_t sceneDigest, Size size, FrameRange frames) {
+  const std::string picture = fmt::format("{}x{} {} {}", size.width, size.height, frames.first, frames.count);
+  return fmt::format("{:016x}", hashBytes(picture, sceneDigest));
+}
 
 SampleType sampleTypeFor(const Job& job, int bits) {
   const std::optional<ImageFormat> format = imageFormatNamed(job.destination.format);
@@ -73,7 +89,8 @@ class FileSink : public ImageSink {
     if (!context_.options.output.resume) return kept;
     for (size_t size = 0; size < request.frames.size(); ++size) {
       std::erase_if(request.frames[size], [&](int frame) {
-        const bool isFinished = readTags(pathOf(size, frame))[kFingerprintTag] == fingerprint(size, frame);
+        const Path path = pathOf(size, frame);
+        const bool isFinished = readTags(path)[kFingerprintTag] == fingerprint(size, frame) && isIntact(path);
         if (isFinished) kept.push_back({.sizeIndex = size, .frame = frame, .isOutput = true, .wasKept = true});
         return isFinished;
       });

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "render/engine.h"
-#include "run/job.h"
-#include "run/options.h"
+#include "run/plan/job.h"
+#include "run/plan/options.h"
 
 // Where drawn frames go. Commands differ only in their sink and their reporters.
 namespace glshot {
@@ -47,5 +47,8 @@ class Sink {
 };
 
 using SinkFactory = std::function<std::unique_ptr<Sink>(const SinkContext&)>;
+
+// The sink of render and batch: image files, a stream or videos, as the job's destination says.
+std::unique_ptr<Sink> makeOutputSink(const SinkContext& context);
 
 }  // namespace glshot

@@ -1,41 +1,80 @@
 #include "run/plan/collisions.h"
 
 #include <algorithm>
-#include <map>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "base/hash.h"
+#include "image/tags.h"
+#include "media/video.h"
 
 namespace glshot {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Calls visit(identity, path). A series lies in one folder, which is resolved once.
+// Says what is at the paths of a run's outputs. Asking for each of a million frames would take many seconds, and
+// listing a huge folder for one picture would too, so it does whichever is less work.
+class Lookout {
+ public:
+  // Call before asking for `count` files of the folder, which ends in a slash.
+  void enter(const std::string& folder, int count) {
+    constexpr int64_t kListedBytesForOneLookUp = 256;
+    listing_ = &listings_[folder];
+    if (*listing_ || count * kListedBytesForOneLookUp < stampOf(folder).bytes) return;
+    std::error_code error;
+    Listing found;
+    for (fs::directory_iterator file(folder, error), end; file != end; file.increment(error)) {
+      found.emplace(file->path().filename(), file->is_symlink(error) ? fs::file_type::symlink : fs::file_type::regular);
+    }
+    if (!error || isGone(folder)) *listing_ = std::move(found);
+  }
+
+  [[nodiscard]] fs::file_type typeOf(const std::string& path, const std::string& name) const {
+    std::error_code missing;
+    if (!*listing_) return fs::symlink_status(path, missing).type();
+    const auto found = (*listing_)->find(name);
+    return found == (*listing_)->end() ? fs::file_type::not_found : found->second;
+  }
+
+ private:
+  using Listing = std::unordered_map<std::string, fs::file_type>;
+
+  std::unordered_map<std::string, std::optional<Listing>> listings_;
+  std::optional<Listing>* listing_ = nullptr;
+};
+
+struct Output {
+  const std::string& path;
+  uint64_t identity = 0;
+  uint64_t folder = 0;
+  bool exists = false;
+  bool hasChosenName = false;
+};
+
 template <typename Visit>
-void forEachOutput(const PlannedJob& planned, const Visit& visit) {
-  if (planned.job.destination.kind == Destination::Kind::Stream) return;
+void forEachOutput(const PlannedJob& planned, PathUse use, Lookout& lookout, const Visit& visit) {
+  const Destination& destination = planned.job.destination;
+  if (destination.kind == Destination::Kind::Stream) return;
   for (const VariantPlan& variant : planned.plan.variants) {
-    for (const SizePlan& sizePlan : variant.sizes) {
-      const size_t nameStart = sizePlan.path.before.rfind('/') + 1;
-      const std::string folder = realPath(sizePlan.path.before.substr(0, nameStart) + ".") / "";
-      std::error_code error;
-      const bool folderExists = fs::exists(folder, error);
-      const int files = sizePlan.path.digits == 0 ? 1 : sizePlan.frames.count;
-      for (int index = 0; index < files; ++index) {
-        const std::string path = sizePlan.path.at(sizePlan.frames.first + index);
-        const bool isLink = folderExists && fs::is_symlink(path, error);
-        visit(isLink ? identityOf(path) : hashBytes(folder + path.substr(nameStart)), path);
+    for (const SizePlan& size : variant.sizes) {
+      const size_t nameStart = size.path.before.rfind('/') + 1;
+      const Path folder = realPath(size.path.before.substr(0, nameStart));
+      const std::string prefix = folder / "";
+      const uint64_t folderIdentity = hashBytes(folder.native());
+      const bool hasChosenName = !destination.spellsOut(size.path);
+      const int files = size.path.digits == 0 ? 1 : size.frames.count;
+      lookout.enter(prefix, files);
+      for (int frame = size.frames.first; frame < size.frames.first + files; ++frame) {
+        if (use != PathUse::Output && !variant.hasGolden(frame)) continue;
+        const std::string path = size.path.at(frame);
+        const std::string name = path.substr(nameStart);
+        const fs::file_type type = lookout.typeOf(path, name);
+        visit(Output{path, type == fs::file_type::symlink ? identityOf(path) : hashBytes(prefix + name), folderIdentity,
+                     type != fs::file_type::not_found, hasChosenName});
       }
     }
   }
-}
-
-std::string pathWithIdentity(const PlannedJob& planned, uint64_t wanted) {
-  std::string found;
-  forEachOutput(planned, [&](uint64_t identity, const std::string& path) {
-    if (identity == wanted) found = path;
-  });
-  return found;
 }
 
 std::string describe(const Job& job) {
@@ -44,68 +83,117 @@ std::string describe(const Job& job) {
   return text;
 }
 
-struct Use {
+struct Access {
   uint64_t identity = 0;
   bool writes = false;  // so that readers sort first
   uint32_t job = 0;
 
-  auto operator<=>(const Use&) const = default;
+  auto operator<=>(const Access&) const = default;
 };
 
-Diagnostic explain(std::span<const PlannedJob> jobs, const Use& earlier, const Use& writer, bool writes) {
-  const Job& job = jobs[writer.job].job;
-  const std::string path = pathWithIdentity(jobs[writer.job], writer.identity);
-  const std::string other = describe(jobs[earlier.job].job);
-  std::string message;
-  if (!earlier.writes) {
-    message = fmt::format("\"{}\" would replace a file that {} reads; write it elsewhere", path, other);
-  } else {
-    const std::string both = earlier.job == writer.job ? fmt::format("two pictures of {}", other)
-                                                       : fmt::format("{} and {}", other, describe(job));
-    message = fmt::format("{} would both {} \"{}\"; give them different names", both,
-                          writes ? "write" : "have the golden", path);
+class CollisionFinder {
+ public:
+  CollisionFinder(std::span<const PlannedJob> jobs, PathUse use) : jobs_(jobs), use_(use) {
+    for (const PlannedJob& planned : jobs) {
+      inputFolders_.insert(planned.plan.inputFolders.begin(), planned.plan.inputFolders.end());
+    }
   }
-  return {Status::BadInput, {job.label}, message};
-}
+
+  std::map<size_t, Diagnostic> find() && {
+    for (uint32_t job = 0; job < jobs_.size(); ++job) addAccesses(job);
+    std::ranges::sort(accesses_);
+    for (size_t first = 0, at = 1; at < accesses_.size(); ++at) {
+      if (accesses_[at].identity != accesses_[first].identity) {
+        first = at;
+        continue;
+      }
+      blame(accesses_[at], accesses_[first]);
+      blame(accesses_[first], accesses_[at]);
+    }
+    errors_.merge(objections_);
+    return std::move(errors_);
+  }
+
+ private:
+  void addAccesses(uint32_t job) {
+    const PlannedJob& planned = jobs_[job];
+    // Raw files cannot show who wrote them, and a golden is replaced only once it has failed.
+    const bool mayObject = use_ == PathUse::Output && planned.job.destination.format != "raw";
+    forEachOutput(planned, use_, lookout_, [&](const Output& output) {
+      accesses_.push_back({output.identity, true, job});
+      if (!mayObject || !output.exists || !output.hasChosenName || !inputFolders_.contains(output.folder)) return;
+      if (auto objection = objectionToReplacing(output.path, planned.job.label)) objections_.emplace(job, *objection);
+    });
+    if (use_ == PathUse::Golden) return;
+    for (const uint64_t identity : planned.plan.reads) accesses_.push_back({identity, false, job});
+  }
+
+  void blame(const Access& writer, const Access& other) {
+    if (!writer.writes || errors_.contains(writer.job)) return;
+    std::string path;
+    forEachOutput(jobs_[writer.job], use_, lookout_, [&](const Output& output) {
+      if (output.identity == writer.identity) path = output.path;
+    });
+    const std::string first = describe(jobs_[std::min(writer.job, other.job)].job);
+    const std::string both = other.job == writer.job
+                                 ? "two pictures of " + first
+                                 : first + " and " + describe(jobs_[std::max(writer.job, other.job)].job);
+    const std::string message = other.writes
+                                    ? fmt::format("{} would both {} \"{}\"; give them different names", both,
+                                                  use_ == PathUse::Golden ? "have the golden" : "write", path)
+                                    : fmt::format("\"{}\" would replace a file that {} reads; write it elsewhere", path,
+                                                  describe(jobs_[other.job].job));
+    errors_[writer.job] = {Status::BadInput, {jobs_[writer.job].job.label}, message};
+  }
+
+  std::span<const PlannedJob> jobs_;
+  PathUse use_;
+  std::unordered_set<uint64_t> inputFolders_;
+  Lookout lookout_;
+  std::vector<Access> accesses_;
+  std::map<size_t, Diagnostic> errors_;
+  std::map<size_t, Diagnostic> objections_;
+};
 
 }  // namespace
 
-Path realPath(const Path& path) {
-  std::error_code error;
-  const Path absolute = fs::absolute(path, error);
-  const Path real = fs::weakly_canonical(absolute, error);
-  return error ? absolute.lexically_normal() : real;
-}
-
 uint64_t identityOf(const Path& path) { return hashBytes(realPath(path).native()); }
+
+void noteReads(const std::map<std::string, FileStamp>& files, Plan& plan) {
+  std::set<Path> folders;
+  for (const auto& [path, stamp] : files) {
+    const Path real = realPath(path);
+    plan.reads.push_back(hashBytes(real.native()));
+    if (stamp != FileStamp{}) folders.insert({Path(path).parent_path(), real.parent_path()});
+  }
+  std::ranges::sort(plan.reads);
+  std::ranges::transform(folders, std::back_inserter(plan.inputFolders), identityOf);
+}
 
 std::vector<uint64_t> outputIdentities(const PlannedJob& planned) {
   std::vector<uint64_t> identities;
-  forEachOutput(planned, [&](uint64_t identity, const std::string&) { identities.push_back(identity); });
+  Lookout lookout;
+  forEachOutput(planned, PathUse::Output, lookout,
+                [&](const Output& output) { identities.push_back(output.identity); });
   std::ranges::sort(identities);
   return identities;
 }
 
-std::vector<Collision> findCollisions(std::span<const PlannedJob> jobs, bool writes) {
-  std::vector<Use> uses;
-  for (uint32_t job = 0; job < jobs.size(); ++job) {
-    forEachOutput(jobs[job], [&](uint64_t identity, const std::string&) { uses.push_back({identity, true, job}); });
-    if (!writes) continue;
-    for (const uint64_t identity : jobs[job].plan.reads) uses.push_back({identity, false, job});
+void refuseCollisions(std::span<PlannedJob> jobs, PathUse use) {
+  if (use == PathUse::None) return;
+  for (auto& [job, error] : CollisionFinder(jobs, use).find()) {
+    jobs[job].plan.variants.clear();
+    jobs[job].plan.errors.push_back(std::move(error));
   }
-  std::ranges::sort(uses);
+}
 
-  std::map<size_t, Diagnostic> errors;
-  for (size_t at = 1; at < uses.size(); ++at) {
-    const Use& use = uses[at];
-    if (use.writes && uses[at - 1].identity == use.identity && !errors.contains(use.job)) {
-      errors[use.job] = explain(jobs, uses[at - 1], use, writes);
-    }
-  }
-  std::vector<Collision> collisions;
-  collisions.reserve(errors.size());
-  for (auto& [job, failure] : errors) collisions.push_back({job, std::move(failure)});
-  return collisions;
+std::optional<Diagnostic> objectionToReplacing(const Path& path, const std::string& input) {
+  if (stampOf(path).bytes == 0 || isFolder(path) || !readTags(path).empty() || isSealedVideo(path)) return std::nullopt;
+  return Diagnostic{Status::BadInput,
+                    {input},
+                    fmt::format("\"{}\" lies among the inputs and was not written by glshot, so it is not replaced; "
+                                "write to another folder, or delete it",
+                                path.string())};
 }
 
 }  // namespace glshot

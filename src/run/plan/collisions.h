@@ -1,30 +1,28 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <span>
-#include <vector>
 
-#include "run/job.h"
+#include "run/plan/job.h"
 
-// Outputs that would replace each other, or a file that is read.
+// Outputs that would replace each other, a file that is read, or a file of the user's.
 namespace glshot {
 
-// Absolute, with links followed as far as the path exists.
-Path realPath(const Path& path);
+// What a run does with each SizePlan::path.
+enum class PathUse { None, Output, Golden, UpdatedGolden };
 
 // Equal for all paths that lead to one place, through links too, whether or not a file is there.
 uint64_t identityOf(const Path& path);
 
+// Fills in the plan's reads and inputFolders.
+void noteReads(const std::map<std::string, FileStamp>& files, Plan& plan);
+
 // The identityOf each file that the job would write, sorted.
 std::vector<uint64_t> outputIdentities(const PlannedJob& planned);
 
-struct Collision {
-  size_t job = 0;
-  Diagnostic error;
-};
+// Gives each job whose outputs would do harm an error in place of its variants.
+void refuseCollisions(std::span<PlannedJob> jobs, PathUse use);
 
-// At most one for each job. `writes` is false where the paths are goldens that are only read.
-std::vector<Collision> findCollisions(std::span<const PlannedJob> jobs, bool writes);
+// For a path whose name glshot chose, in a folder that holds inputs: the error if another program's file is there.
+std::optional<Diagnostic> objectionToReplacing(const Path& path, const std::string& input);
 
 }  // namespace glshot

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "image/encode.h"
 
@@ -60,8 +61,18 @@ Numbered Destination::pathOf(std::string_view name, std::string_view suffix, boo
   return path;
 }
 
+bool Destination::spellsOut(const Numbered& path) const {
+  return kind != Kind::Folder && path == Numbered{stem.before, stem.digits, stem.after + extension};
+}
+
+void requireFolderName(const Path& folder, std::string_view why, const Location& namedAt) {
+  const std::string extension = lowerCaseExtension(folder);
+  if (extension.empty() || !isFormat(extension.substr(1)) || isFolder(folder)) return;
+  throw badInput(namedAt, "\"{}\" is named like a file, but {}; name a folder", folder.string(), why);
+}
+
 Destination chooseDestination(const std::optional<std::string>& output, const std::optional<std::string>& format,
-                              bool severalInputs, const Location& namedAt) {
+                              InputCount inputs, const Location& namedAt) {
   const std::string chosen = format.value_or("png");
   if (!output) return {Destination::Kind::Folder, {}, "." + chosen, chosen};
   if (output->empty()) throw badInput(namedAt, "the output's name is empty");
@@ -75,7 +86,11 @@ Destination chooseDestination(const std::optional<std::string>& output, const st
     if (isVideoFormat(chosen)) throw badInput(namedAt, "a video needs a file: use -o NAME.{}", chosen);
     return {Destination::Kind::Stream, {isStandardOutput ? "-" : *output}, "", chosen};
   }
-  if (severalInputs || extension.empty() || is_directory(found)) {
+  if (inputs == InputCount::Several) {
+    requireFolderName(
+        *output, fmt::format("each input needs a file of its own (--format {} chooses their type)", named), namedAt);
+  }
+  if (extension.empty() || is_directory(found) || (inputs != InputCount::OneFile && !isFormat(named))) {
     return {Destination::Kind::Folder, {output->ends_with('/') ? *output : *output + "/"}, "." + chosen, chosen};
   }
   if (isFormat(named)) return fileNamed(*output, extension, named);

@@ -29,13 +29,20 @@ struct Destination {
   [[nodiscard]] bool isVideo() const;
   // `suffix` tells the variant and size apart. `isSequence`: the run has more than one frame.
   [[nodiscard]] Numbered pathOf(std::string_view name, std::string_view suffix, bool isSequence) const;
+  // Whether the user typed all of a path that pathOf gave.
+  [[nodiscard]] bool spellsOut(const Numbered& path) const;
 };
 
 bool isVideoFormat(std::string_view format);
 
+// Bad input if `folder` is not there and is named like a picture or a video. `why` says why it would be a folder.
+void requireFolderName(const Path& folder, std::string_view why, const Location& namedAt = {});
+
+enum class InputCount { OneFile, OneFromFolder, Several };
+
 // From the values of -o and --format.
 Destination chooseDestination(const std::optional<std::string>& output, const std::optional<std::string>& format,
-                              bool severalInputs, const Location& namedAt = {});
+                              InputCount inputs, const Location& namedAt = {});
 
 // NAME, or NAME_0000 and so on.
 Numbered numberedName(std::string name, bool isSequence);

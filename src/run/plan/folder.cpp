@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+#include "image/decode.h"
+
 namespace glshot {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool holds(const Path& outer, const Path& inner) { return std::ranges::mismatch(outer, inner).in1 == outer.end(); }
 
 // The resource forks of macOS and the lock files of Emacs carry the extension of the file beside them.
 bool isSidecar(std::string_view name) { return name.starts_with("._") || name.starts_with(".#"); }
@@ -15,7 +16,7 @@ bool isSidecar(std::string_view name) { return name.starts_with("._") || name.st
 // `trail` holds the real paths of the folders that led here.
 void walk(const Path& folder, const std::string& prefix, std::vector<Path> trail, FolderListing& listing) {
   const Path real = fs::canonical(folder);
-  if (std::ranges::any_of(trail, [&](const Path& earlier) { return holds(real, earlier); })) return;
+  if (std::ranges::any_of(trail, [&](const Path& earlier) { return isWithin(earlier, real); })) return;
   trail.push_back(real);
   listing.folders.push_back(folder);
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -43,9 +44,19 @@ FolderListing listFolder(const Path& folder) {
   return listing;
 }
 
-bool isFolder(const Path& path) {
-  std::error_code missing;
-  return fs::is_directory(path, missing);
+void keepImages(const Path& folder, std::vector<std::string>& files, Diagnostics& warnings) {
+  constexpr size_t kMostNamed = 10;
+  std::vector<std::string> others;
+  std::erase_if(files, [&](const std::string& file) {
+    if (hasImageExtension(file)) return false;
+    if (!file.starts_with('.') && file.find("/.") == std::string::npos) others.push_back(file);
+    return true;
+  });
+  if (others.empty()) return;
+  const size_t named = std::min(others.size(), kMostNamed);
+  warnings.push_back(warning(Location::ofFile(folder), "passed over {} not named like an image: {}{}",
+                             counted(others.size(), "file"), join(std::span(others).first(named), ", "),
+                             named < others.size() ? ", ..." : ""));
 }
 
 }  // namespace glshot

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "base/error.h"
+#include "base/file.h"
 
 namespace glshot {
 
@@ -15,6 +15,7 @@ struct FolderListing {
 // Every file below `folder`. Links are followed unless they lead back up. A folder that cannot be read is bad input.
 FolderListing listFolder(const Path& folder);
 
-bool isFolder(const Path& path);
+// Drops the files that are not named like a picture or a video, with a warning unless they are hidden.
+void keepImages(const Path& folder, std::vector<std::string>& files, Diagnostics& warnings);
 
 }  // namespace glshot

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "run/job.h"
-#include "run/options.h"
+#include "run/plan/job.h"
+#include "run/plan/options.h"
 
 // From the command line's files and folders to jobs.
 namespace glshot {
@@ -12,13 +12,11 @@ struct Inputs {
   std::vector<PlannedJob> jobs;  // a plan is empty, or holds the failure of a folder
   std::vector<Path> folders;     // all that were walked
   std::vector<Path> passedOver;  // shaders and meshes in them that are no job
+  Diagnostics warnings;          // of what was given and has no effect
 };
 
 Inputs expandInputs(const RunOptions& options);
 
 bool hasInputExtension(const Path& path);
-
-// Whether --match's pattern selects the file at `relative` within its folder.
-bool matchesPattern(const std::string& pattern, const Path& relative);
 
 }  // namespace glshot

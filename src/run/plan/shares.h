@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "run/job.h"
-#include "run/options.h"
+#include "run/plan/job.h"
+#include "run/plan/options.h"
 
 // How a run's pictures are divided: among shards, then among a shard's workers.
 namespace glshot {

@@ -9,10 +9,17 @@ namespace {
 
 class DiagnosticReporter : public Reporter {
  public:
+  void planned(std::span<const PlannedJob> jobs) override { isSeveral_ = jobs.size() > 1; }
+
   void report(const JobResult& result) override {
+    if (result.isUnchanged) return;
     printDiagnostics(result.warnings);
-    const Diagnostics errors = result.allErrors();
-    if (errors.empty() || result.calledOff) return;
+    Diagnostics errors = result.allErrors();
+    if (errors.empty()) return;
+    // An error in an option or in a shared file does not say which input it stopped.
+    if ((isSeveral_ || !result.job.folder.empty()) && errors.back().place.file != result.job.label) {
+      errors.back().notes.push_back("in the input " + result.job.label);
+    }
     // A missing driver, say, fails every input with the same long advice.
     const Diagnostic& first = errors.front();
     const bool isGeneral =
@@ -24,13 +31,21 @@ class DiagnosticReporter : public Reporter {
     printDiagnostics(errors);
   }
 
+  void finish(const RunSummary& summary) override { printDiagnostics(summary.diagnostics); }
+
  private:
+  bool isSeveral_ = false;
   Diagnostic lastGeneral_;
 };
 
 class JsonReporter : public Reporter {
  public:
-  void report(const JobResult& result) override { printResult(jsonLine(result)); }
+  void report(const JobResult& result) override {
+    if (!result.isUnchanged) printResult(jsonLine(result));
+  }
+
+  // Standard output has one line for each input and nothing else.
+  void finish(const RunSummary& summary) override { std::ranges::for_each(summary.remarks, printNotice); }
 };
 
 std::string describeOutputs(const JobResult& result) {
@@ -53,16 +68,15 @@ class ListReporter : public Reporter {
   }
 
   void report(const JobResult& result) override {
-    if (isSilent_ || result.calledOff) return;
+    if (isSilent_ || result.isUnchanged) return;
     const std::string& label = result.job.label;
     if (!result.outputs.empty()) printResult(fmt::format("{} -> {}", label, describeOutputs(result)));
-    // An error in a shared shader does not say which scenes it stopped.
     if (result.status() != Status::Ok && isSeveral_)
       printResult(fmt::format("{} {}", label, tinted("failed", Tint::Red)));
     if (result.status() == Status::Ok && result.outputs.empty()) printResult(label + " " + tinted("ok", Tint::Green));
   }
 
-  void finish(RunSummary& summary) override {
+  void finish(const RunSummary& summary) override {
     if (isSilent_ || !(isSeveral_ || summary.hadFolders)) return;
     const std::string failed = summary.failedJobs == 0 ? "" : fmt::format(", {} failed", summary.failedJobs);
     printResult(fmt::format("{} {}{} in {:.2f} s{}", counted(summary.jobs - summary.failedJobs, "input"), verb_, failed,

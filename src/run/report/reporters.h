@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "run/options.h"
+#include "run/plan/options.h"
 #include "run/report/reporter.h"
 
 namespace glshot {

@@ -10,7 +10,8 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "run/workers/interruption.h"
+#include "base/interruption.h"
+#include "run/plan/options.h"
 
 namespace glshot {
 namespace {
@@ -64,6 +65,14 @@ void printDiagnostics(const Diagnostics& diagnostics) {
     const std::string label = fmt::format("{}:", one.severity());
     printNotice(textOf(one, isColoured ? withTint(label, one.isWarning() ? Tint::Yellow : Tint::Red) : label));
   }
+}
+
+void printWaitNotice(std::string_view input, std::string_view awaited, std::optional<double> timeoutSeconds) {
+  const std::string limit = !timeoutSeconds       ? "--timeout does not count this"
+                            : *timeoutSeconds > 0 ? fmt::format("--timeout ends the wait at {} s", *timeoutSeconds)
+                                                  : "nothing ends the wait unless --timeout is given";
+  printNotice(
+      fmt::format("{}: note: still waiting after {} s for {}; {}", input, kSecondsBeforeNotice, awaited, limit));
 }
 
 std::string tinted(std::string_view text, Tint tint) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ void printResult(std::string_view line);
 // These go to standard error.
 void printNotice(std::string_view line);
 void printDiagnostics(const Diagnostics& diagnostics);
+
+// That `input` has made no progress. `timeoutSeconds` is nothing where --timeout does not count the wait.
+void printWaitNotice(std::string_view input, std::string_view awaited, std::optional<double> timeoutSeconds);
 
 // Coloured for standard output, if that is a terminal and NO_COLOR is not set.
 std::string tinted(std::string_view text, Tint tint);

@@ -25,13 +25,11 @@ class Heartbeat {
   }
 
   // Starts the time allowed afresh.
-  void beat() { lastBeat_ = Clock::now(); }
-  // Until the next beat, time does not count: the worker waits for others.
-  void rest() { lastBeat_ = Clock::time_point::max(); }
-  [[nodiscard]] double secondsSilent() const {
-    const Clock::time_point last = lastBeat_;
-    return last == Clock::time_point::max() ? 0 : secondsSince(last);
-  }
+  void beat() { mark(false); }
+  // Until the next beat, time does not count against --timeout: the worker waits for others.
+  void rest() { mark(true); }
+  [[nodiscard]] bool isResting() const { return isResting_; }
+  [[nodiscard]] double secondsSilent() const { return secondsSince(lastSign_); }
 
   void beginTask() {
     ++tasksBegun_;
@@ -40,7 +38,14 @@ class Heartbeat {
   [[nodiscard]] size_t tasksBegun() const { return tasksBegun_; }
 
  private:
-  std::atomic<Clock::time_point> lastBeat_ = Clock::time_point::max();
+  // The time comes first, so that a long rest is never seen as a long beat.
+  void mark(bool isResting) {
+    lastSign_ = Clock::now();
+    isResting_ = isResting;
+  }
+
+  std::atomic<Clock::time_point> lastSign_ = Clock::now();
+  std::atomic<bool> isResting_ = true;
   std::atomic<size_t> tasksBegun_ = 0;
 };
 

@@ -13,6 +13,7 @@
 #include "base/parallel.h"
 #include "run/output/leftovers.h"
 #include "run/plan/shares.h"
+#include "run/report/terminal.h"
 #include "run/workers/worker.h"
 
 namespace glshot {
@@ -23,7 +24,8 @@ constexpr size_t kPlansRemembered = 256;
 
 }  // namespace
 
-Pool::Pool(const Run& run, int mostWorkers) : run_(run), mostWorkers_(mostWorkers) {}
+Pool::Pool(const RunOptions& options, const SinkFactory& makeSink, int mostWorkers)
+    : options_(options), makeSink_(makeSink), mostWorkers_(mostWorkers) {}
 
 Pool::~Pool() {
   // A runaway shader blocks the driver's teardown, so workers are never asked to leave.
@@ -37,7 +39,7 @@ void Pool::warmUp() {
 
 void Pool::expectJobs(size_t count) {
   constexpr size_t kManyJobs = 8;
-  if (count >= kManyJobs) workload_ = Workload::NotYetKnown;
+  hasToldOfWait_ = false;
   // With few jobs for each worker, the longest would end alone, on its share of the CPUs.
   if (count < kManyJobs * mostWorkers_) threadsPerShare_ = 4;
 }
@@ -64,7 +66,7 @@ void Pool::startWorker() {
   Heartbeat::Shared heartbeat = Heartbeat::makeShared();
   Child process = Child::fork([&]() -> int {
     InterruptionGuard::restoreSignals();
-    serveTasks(run_, threads, workload_, Channel(std::move(theirs)), *heartbeat);
+    serveTasks(options_, makeSink_, threads, Channel(std::move(theirs)), *heartbeat);
   });
   workers_.push_back({std::move(process), Channel(std::move(ours)), std::move(heartbeat)});
 }
@@ -100,34 +102,44 @@ void Pool::handOut(Worker& worker) {
   if (worker.tasks.empty()) worker.heartbeat->beat();
   const QueuedTask& task = worker.tasks.emplace_back(std::move(*chosen));
   queue_.erase(chosen);
-  worker.channel.send(Task{*task.job, task.variant, workload_});
+  worker.channel.send(Task{*task.job, task.variant});
   if (!task.variant) worker.planned.push_back(task.job->serial);
   if (worker.planned.size() > kPlansRemembered) worker.planned.pop_front();
 }
 
-// Returns the milliseconds until a worker could next be late, or -1.
-int Pool::enforceTimeout() {
-  if (!run_.options.timeoutSeconds || unfinished() == 0) return -1;
-  const double allowed = *run_.options.timeoutSeconds;
-  double wait = std::min(allowed, 3600.0);
-  for (Worker& worker : workers_) {
-    if (worker.tasks.empty() || worker.timedOut) continue;
-    const double left = allowed - worker.heartbeat->secondsSilent();
-    worker.timedOut = left <= 0;
-    if (worker.timedOut) worker.process.kill();
-    if (!worker.timedOut) wait = std::min(wait, left);
+// Tells of a long wait, and ends one past --timeout. Returns the seconds until either could next be due.
+double Pool::superviseWait(Worker& worker) {
+  const bool isResting = worker.heartbeat->isResting();
+  const double silent = worker.heartbeat->secondsSilent();
+  const double allowed = options_.timeoutSeconds > 0 ? options_.timeoutSeconds : HUGE_VAL;
+  if (!hasToldOfWait_ && silent >= kSecondsBeforeNotice) {
+    const QueuedTask& task = worker.tasks.front();
+    if (isResting) {
+      printWaitNotice(task.job->label, "its pictures to be written or compared", std::nullopt);
+    } else {
+      printWaitNotice(task.job->label,
+                      task.variant ? "its shaders to compile or a frame to be drawn" : "its files to load",
+                      options_.timeoutSeconds);
+    }
+    hasToldOfWait_ = true;
   }
-  return static_cast<int>(std::ceil(wait * 1000));
+  worker.timedOut = !isResting && silent >= allowed;
+  if (worker.timedOut) worker.process.kill();
+  return std::min(hasToldOfWait_ ? HUGE_VAL : kSecondsBeforeNotice - silent,
+                  isResting || worker.timedOut ? allowed : allowed - silent);
 }
 
 bool Pool::step(int descriptor) {
   dispatch();
+  double mostSeconds = 3600;
   std::vector<pollfd> watched{{descriptor, POLLIN}, {InterruptionGuard::descriptor(), POLLIN}};
-  for (const Worker& worker : workers_) {
+  for (Worker& worker : workers_) {
+    if (!worker.tasks.empty() && !worker.timedOut) mostSeconds = std::min(mostSeconds, superviseWait(worker));
     const short events = worker.channel.hasUnsent() ? POLLIN | POLLOUT : POLLIN;
     watched.push_back({worker.channel.descriptor(), events});
   }
-  if (poll(watched.data(), watched.size(), enforceTimeout()) < 0 && errno != EINTR) checked(-1, "poll");
+  if (poll(watched.data(), watched.size(), static_cast<int>(std::ceil(mostSeconds * 1000))) < 0 && errno != EINTR)
+    checked(-1, "poll");
   throwIfInterrupted();
 
   auto events = watched.begin() + 2;
@@ -185,7 +197,7 @@ void Pool::bury(Worker& worker) {
   const Error error =
       worker.timedOut
           ? environmentFailure(where, "timed out: no frame within {} s; look for an endless loop, or raise --timeout",
-                               run_.options.timeoutSeconds.value_or(0))
+                               options_.timeoutSeconds)
           : environmentFailure(where, "the worker process crashed: it {}", ending.describe());
   task.ended({.plan = {.errors = error.diagnostics()}});
 }

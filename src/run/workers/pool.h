@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "base/child.h"
-#include "run/runner.h"
+#include "base/interruption.h"
+#include "run/output/sink.h"
 #include "run/workers/heartbeat.h"
-#include "run/workers/interruption.h"
 #include "run/workers/wire.h"
 
 namespace glshot {
@@ -24,7 +24,8 @@ struct QueuedTask {
 // The parent's side of the worker processes. They start as work needs them, and one that dies is replaced.
 class Pool {
  public:
-  Pool(const Run& run, int mostWorkers);
+  // The first two must outlive it.
+  Pool(const RunOptions& options, const SinkFactory& makeSink, int mostWorkers);
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
   ~Pool();
@@ -32,16 +33,15 @@ class Pool {
   // Starts a worker before there is work for it.
   void warmUp();
 
-  // With many jobs, workers start their drivers only once setWorkload has said what the plans hold.
+  // Before each round of a run.
   void expectJobs(size_t count);
-  void setWorkload(Workload workload) { workload_ = workload; }
 
   // Gives the job its serial and has it planned.
   void plan(Job& job, std::function<void(TaskEnd)> ended);
   void draw(QueuedTask task) { queue_.push_back(std::move(task)); }
 
-  // Hands out work, sleeps until something happens, and calls whoever waits for it. Returns whether `descriptor`, if
-  // there is one, can be read. Throws Interrupted.
+  // Hands out work, sleeps until something happens, and calls whoever waits for it. Returns
+  // whether `descriptor`, if there is one, can be read. Throws Interrupted.
   bool step(int descriptor = -1);
 
   [[nodiscard]] size_t unfinished() const;
@@ -62,14 +62,15 @@ class Pool {
   void dispatch();
   [[nodiscard]] bool mayQueueBehind(const Worker& worker) const;
   void handOut(Worker& worker);
-  int enforceTimeout();
+  double superviseWait(Worker& worker);
   bool listenTo(Worker& worker);
   void bury(Worker& worker);
   static Ending stop(Worker& worker);
 
-  const Run& run_;
+  const RunOptions& options_;
+  const SinkFactory& makeSink_;
   int mostWorkers_;
-  Workload workload_ = Workload::Usual;
+  bool hasToldOfWait_ = false;
   int threadsPerShare_ = 1;
   InterruptionGuard guard_;
   uint64_t serials_ = 0;

@@ -12,16 +12,19 @@ constexpr size_t kSceneBytes = kKeptBytes / 256;
 // Adds the paths of `files` to `all` when it ends, whatever became of the loading.
 struct PathCollector {
   const InputFiles& files;
-  std::set<Path>& all;
+  StampedFiles& all;
 
-  ~PathCollector() { all.insert(files.paths().begin(), files.paths().end()); }
+  ~PathCollector() {
+    for (size_t index = 0; index < files.paths().size(); ++index)
+      all.try_emplace(files.paths()[index], files.stamps()[index]);
+  }
 };
 
 }  // namespace
 
 SceneStore::SceneStore(const Overrides& overrides) : overrides_(overrides), scenes_(kKeptBytes) {}
 
-const std::vector<std::string>& SceneStore::variants(const Job& job, std::set<Path>& filesRead) {
+const std::vector<std::string>& SceneStore::variants(const Job& job, StampedFiles& filesRead) {
   if (document_ && documentSerial_ == job.serial) return document_->variants();
   Overrides overrides = overrides_;
   for (const auto& [sampler, image] : job.textures) overrides.textures[sampler] = image;
@@ -33,7 +36,7 @@ const std::vector<std::string>& SceneStore::variants(const Job& job, std::set<Pa
   return document_->variants();
 }
 
-std::shared_ptr<const Scene> SceneStore::scene(const Job& job, size_t variant, std::set<Path>& filesRead) {
+std::shared_ptr<const Scene> SceneStore::scene(const Job& job, size_t variant, StampedFiles& filesRead) {
   std::string key = fmt::format("{}/{}", job.serial, variant);
   if (const auto* kept = scenes_.find(key)) return *kept;
   if (variant >= variants(job, filesRead).size()) throw badInput({}, "the scene changed during the run; run it again");

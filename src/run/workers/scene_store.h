@@ -1,9 +1,11 @@
 #pragma once
 
 #include "base/lru_cache.h"
-#include "run/job.h"
+#include "run/plan/job.h"
 
 namespace glshot {
+
+using StampedFiles = std::map<std::string, FileStamp>;
 
 // Loads a worker's scenes, and keeps the latest from planning for drawing.
 class SceneStore {
@@ -11,8 +13,8 @@ class SceneStore {
   explicit SceneStore(const Overrides& overrides);
 
   // In both, `filesRead` gains every file that is opened or looked for, even when they throw.
-  const std::vector<std::string>& variants(const Job& job, std::set<Path>& filesRead);
-  std::shared_ptr<const Scene> scene(const Job& job, size_t variant, std::set<Path>& filesRead);
+  const std::vector<std::string>& variants(const Job& job, StampedFiles& filesRead);
+  std::shared_ptr<const Scene> scene(const Job& job, size_t variant, StampedFiles& filesRead);
 
  private:
   const Overrides& overrides_;

@@ -6,18 +6,14 @@
 #include <vector>
 
 #include "base/file.h"
-#include "run/job.h"
+#include "run/plan/job.h"
 
 // The messages between the parent and a worker.
 namespace glshot {
 
-// The driver can be tuned to the work only before it starts.
-enum class Workload { NotYetKnown, Usual, ManySmallPictures };
-
 struct Task {
   Job job;
   std::optional<VariantPlan> variant;  // what to draw; without it, the job is planned
-  Workload workload = Workload::Usual;
 };
 
 struct TaskEnd {

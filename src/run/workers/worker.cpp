@@ -50,19 +50,15 @@ RenderRequest requestFor(const VariantPlan& variant, const std::string& fromTarg
 
 class Worker {
  public:
-  Worker(const Run& run, int threads, Channel channel, Heartbeat& heartbeat)
-      : run_(run),
+  // The driver starts while scenes load.
+  Worker(const RunOptions& options, const SinkFactory& makeSink, int threads, Channel channel, Heartbeat& heartbeat)
+      : options_(options),
+        makeSink_(makeSink),
         threads_(threads),
         channel_(std::move(channel)),
         heartbeat_(heartbeat),
-        scenes_(run.options.overrides) {}
-
-  // As early as may be, since the driver then starts while scenes load.
-  void startEngineFor(Workload workload) {
-    if (engine_ || workload == Workload::NotYetKnown) return;
-    engine_.emplace(
-        EngineOptions{run_.options.device, run_.options.trace, threads_, workload == Workload::ManySmallPictures});
-  }
+        engine_({options.device, options.trace, threads}),
+        scenes_(options.overrides) {}
 
   void serve() {
     while (channel_.receive()) {
@@ -74,7 +70,6 @@ class Worker {
   TaskEnd perform(const Task& task) {
     const Clock::time_point start = Clock::now();
     heartbeat_.beginTask();
-    startEngineFor(task.workload);
     TaskEnd end;
     if (!task.variant) {
       end.plan = plan(task.job);
@@ -88,8 +83,8 @@ class Worker {
 
   Plan plan(const Job& job) {
     Plan plan;
-    std::set<Path> files{job.input.path};
-    for (const auto& [sampler, image] : job.textures) files.emplace(image);
+    StampedFiles files{{job.input.path, stampOf(job.input.path)}};
+    for (const auto& [sampler, image] : job.textures) files.emplace(image, stampOf(image));
     std::vector<std::string> suffixes;
     DistinctDiagnostics errors;
     DistinctDiagnostics warnings;
@@ -109,9 +104,8 @@ class Worker {
     plan.errors = errors.all();
     plan.warnings = warnings.all();
     if (pictures > limits::kFrames) plan = {.errors = {tooManyPictures(job)}};
-    std::ranges::transform(files, std::back_inserter(plan.reads), identityOf);
-    std::ranges::sort(plan.reads);
-    if (run_.options.watch) plan.files.assign(files.begin(), files.end());
+    noteReads(files, plan);
+    if (options_.watch) plan.watched = std::move(files);
     return plan;
   }
 
@@ -119,14 +113,14 @@ class Worker {
                                         const std::string& suffix) const {
     const bool isSequence = scene.timeline.frames > 1;
     // Checking a scene is one step, however many frames it has.
-    const FrameRange frames{scene.timeline.firstFrame, run_.makeSink ? scene.timeline.frames : 1};
+    const FrameRange frames{scene.timeline.firstFrame, makeSink_ ? scene.timeline.frames : 1};
     VariantPlan variant{index, suffix, {}, scene.goldenFrames};
     variant.hasExpectations = !scene.expectations.empty();
     variant.framesAreIndependent =
-        isSequence && !dependsOnEarlierFrames(scene, run_.options.output.fromTarget, variant.hasExpectations);
+        isSequence && !dependsOnEarlierFrames(scene, options_.output.fromTarget, variant.hasExpectations);
     for (size_t index = 0; index < scene.sizes.size(); ++index) {
       std::string whole = suffix;
-      if (scene.sizes.size() > 1) whole += fmt::format("_{}x{}", scene.sizes[index].width, scene.sizes[index].height);
+      if (scene.isNamedBySize) whole += fmt::format("_{}x{}", scene.sizes[index].width, scene.sizes[index].height);
       variant.sizes.push_back({scene.sizes[index], numberedName(job.name + whole, isSequence),
                                job.destination.pathOf(job.name, whole, isSequence), frames});
     }
@@ -134,16 +128,16 @@ class Worker {
   }
 
   void draw(const Job& job, const VariantPlan& variant) {
-    std::set<Path> files;
+    StampedFiles files;
     const std::shared_ptr<const Scene> scene = scenes_.scene(job, variant.index, files);
     if (!std::ranges::equal(scene->sizes, variant.sizes, {}, {}, &SizePlan::size)) {
       throw badInput({}, "the scene changed during the run; run it again");
     }
-    RenderRequest request = requestFor(variant, run_.options.output.fromTarget);
-    if (!run_.makeSink) return engine_->check(*scene, request);
+    RenderRequest request = requestFor(variant, options_.output.fromTarget);
+    if (!makeSink_) return engine_.check(*scene, request);
 
-    const SinkContext context{run_.options, job, variant, *scene, engine_.value(), [&] { heartbeat_.beat(); }};
-    const std::unique_ptr<Sink> sink = run_.makeSink(context);
+    const SinkContext context{options_, job, variant, *scene, engine_, [&] { heartbeat_.beat(); }};
+    const std::unique_ptr<Sink> sink = makeSink_(context);
     heartbeat_.rest();
     for (PictureResult& result : sink->prepare(request)) channel_.send(Reply(std::move(result)));
     deliver(*scene, request, *sink);
@@ -161,24 +155,25 @@ class Worker {
       heartbeat_.beat();
     };
     heartbeat_.beat();
-    engine_->render(scene, request, {frameReady, [&] { heartbeat_.beat(); }});
+    engine_.render(scene, request, {frameReady, [&] { heartbeat_.beat(); }});
     heartbeat_.rest();
     queue.finish();
   }
 
-  const Run& run_;
+  const RunOptions& options_;
+  const SinkFactory& makeSink_;
   int threads_;
   Channel channel_;
   Heartbeat& heartbeat_;
-  std::optional<Engine> engine_;
+  Engine engine_;
   SceneStore scenes_;
 };
 
 }  // namespace
 
-void serveTasks(const Run& run, int threads, Workload workload, Channel channel, Heartbeat& heartbeat) {
-  Worker worker(run, threads, std::move(channel), heartbeat);
-  worker.startEngineFor(workload);
+void serveTasks(const RunOptions& options, const SinkFactory& makeSink, int threads, Channel channel,
+                Heartbeat& heartbeat) {
+  Worker worker(options, makeSink, threads, std::move(channel), heartbeat);
   worker.serve();
   _exit(0);  // tearing the driver down would only take time
 }

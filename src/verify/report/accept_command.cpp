@@ -27,7 +27,7 @@ void appendOption(std::vector<std::string>& words, const std::string& name, cons
 
 std::string acceptCommand(const VerifyOptions& options, const Job& job, const Verdict& verdict) {
   const std::string& input = job.folder.empty() ? job.input.path : job.folder;
-  std::vector<std::string> words{"glshot", "verify", input.starts_with('-') ? "./" + input : input};
+  std::vector<std::string> words{"glshot", "verify", notAnOption(input)};
   if (!job.folder.empty()) {
     appendOption(words, "--match", literalPattern(Path(job.input.path).lexically_relative(job.folder).string()));
   }

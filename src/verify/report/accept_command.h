@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "run/job.h"
+#include "run/plan/job.h"
 #include "verify/verify.h"
 
 namespace glshot {

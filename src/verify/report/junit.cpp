@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/file.h"
+#include "base/atomic_file.h"
 #include "run/plan/collisions.h"
 #include "run/report/json.h"
 #include "verify/report/reporters.h"
@@ -59,7 +59,7 @@ class JunitReporter : public Reporter {
     }
   }
 
-  void finish(RunSummary& summary) override {
+  void finish(const RunSummary& summary) override {
     const std::string counts = fmt::format(R"(name="glshot" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
                                            tally_.checked() + tally_.errors + tally_.skipped,
                                            tally_.failed + tally_.missing, tally_.errors, summary.seconds);

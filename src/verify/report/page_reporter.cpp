@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/file.h"
+#include "base/atomic_file.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "run/report/json.h"
@@ -60,7 +60,7 @@ class PageReporter : public Reporter {
     for (const Verdict& verdict : result.verdicts) addVerdict(result.job, verdict, canAccept);
   }
 
-  void finish(RunSummary& /*summary*/) override {
+  void finish(const RunSummary& /*summary*/) override {
     const std::string data =
         fmt::format("{{\"summary\":{},\"entries\":[\n{}]}}", scriptString(tally_.describe()), join(entries_, ",\n"));
     std::string page(kPage);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "base/file.h"
+#include "base/atomic_file.h"
 #include "base/hash.h"
 #include "compare/compare.h"
 #include "image/encode.h"

@@ -4,19 +4,12 @@
 #include <string_view>
 
 #include "run/report/reporter.h"
-#include "verify/golden.h"
 #include "verify/verify.h"
 
 // The reporters of verify. Each refers to its arguments, which must outlive it.
 namespace glshot {
 
-// Moves a job's staged pictures into place, if nothing in the job speaks against it.
-std::unique_ptr<Reporter> makeGoldenUpdater(const StagingFolder& staging);
-
-// Lists the goldens that no scene claims, and with --prune deletes those that are provably stale.
-std::unique_ptr<Reporter> makeUnclaimedReporter(const VerifyOptions& options);
-
-// A line for each failure or update, and the summary. Fails a run that checked nothing.
+// A line for each failure or update, and the summary.
 std::unique_ptr<Reporter> makeVerdictPrinter(const VerifyOptions& options);
 
 // What tells a report that glshot wrote from a file of the user's.

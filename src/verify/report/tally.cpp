@@ -44,7 +44,10 @@ void printVerdicts(const JobResult& result) {
     };
     if (verdict.outcome == Outcome::Mismatch) print("mismatch", Tint::Red);
     if (verdict.outcome == Outcome::Missing) print("missing", Tint::Yellow);
-    if (verdict.update == Update::Written) printResult(tinted("updated", Tint::Green) + " " + verdict.golden);
+    if (verdict.update != Update::Written) continue;
+    printResult(verdict.movedFrom.empty()
+                    ? tinted("updated", Tint::Green) + " " + verdict.golden
+                    : fmt::format("{} {} to {}", tinted("moved", Tint::Green), verdict.movedFrom, verdict.golden));
   }
 }
 

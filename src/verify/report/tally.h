@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "run/job.h"
+#include "run/plan/job.h"
 
 // Verdicts as a person reads them, in verify, in diff and in reports.
 namespace glshot {

@@ -8,44 +8,17 @@
 namespace glshot {
 namespace {
 
-Error nothingToCheck(const Location& where) {
-  return badInput(where, "nothing to check: no frame has a golden, and no scene has an \"expect\" list");
-}
-
 class VerdictPrinter : public Reporter {
  public:
   explicit VerdictPrinter(const VerifyOptions& options) : options_(options) {}
 
-  // By the plans, since a shard may rightly have nothing to check.
-  void planned(std::span<const PlannedJob> jobs) override {
-    std::set<std::string> unmet = options_.only;
-    bool hasChecks = false;
-    for (const PlannedJob& planned : jobs) {
-      if (!planned.plan.errors.empty()) return;  // its own error says more
-      hasChecks = hasChecks || std::ranges::any_of(planned.plan.variants, &VariantPlan::hasExpectations);
-    }
-    forEachGolden(jobs, [&](const Job&, const SizePlan& sizePlan, int frame) {
-      hasChecks = true;
-      if (!unmet.empty()) unmet.erase(sizePlan.name.at(frame));
-    });
-    if (!unmet.empty()) throw badInput({}, "--only {}: no scene has a golden of this name", *unmet.begin());
-    isPointless_ = !hasChecks;
-  }
-
-  // As each input's own error, it reaches --json, --junit and --report too.
-  void settle(JobResult& result) override {
-    if (!isPointless_) return;
-    result.errors.push_back(nothingToCheck(Location::ofFile(result.job.label)).diagnostics().front());
-  }
-
   void report(const JobResult& result) override {
     tally_.add(result);
-    if (!options_.run.json) printVerdicts(result);
+    if (!result.isUnchanged) printVerdicts(result);
   }
 
-  void finish(RunSummary& summary) override {
-    if (isPointless_ && summary.jobs == 0) throw nothingToCheck({});
-    if (options_.run.json) return;
+  void finish(const RunSummary& summary) override {
+    std::ranges::for_each(summary.remarks, printResult);
     std::string line = tinted(tally_.describe(), summary.status == Status::Ok ? Tint::Green : Tint::Red);
     line += fmt::format(" in {:.2f} s{}", summary.seconds, unusedFilesNote(summary));
     if (options_.reportFolder) line += "; see " + (*options_.reportFolder / "index.html").string();
@@ -55,7 +28,6 @@ class VerdictPrinter : public Reporter {
  private:
   const VerifyOptions& options_;
   Tally tally_;
-  bool isPointless_ = false;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "base/atomic_file.h"
 #include "base/lru_cache.h"
 #include "base/parallel.h"
 #include "base/text.h"

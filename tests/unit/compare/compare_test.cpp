@@ -124,9 +124,9 @@ TEST(Compare, ColourCountsUnlessBothPixelsAreTransparent) {
 
 TEST(Compare, KeepsEveryBit) {
   const Image eight = filled({1, 2, 3, 255});
-  EXPECT_EQ(explained(eight, filled({258, 514, 771, 65535}, U16)),
-            "1920 pixels (100%) differ, by up to 0.01 of 255, within 48x40 at (0, 0); it would pass with --tolerance "
-            "0.01 or --max-pixels 1920");
+  EXPECT_EQ(
+      explained(eight, filled({258, 514, 771, 65535}, U16)),
+      "1920 pixels (100%) differ, by up to 0.01 of 255, within 48x40 at (0, 0); it would pass with --tolerance 0.01");
   EXPECT_TRUE(passes(eight, filled({514, 514, 771, 65535}, U16), {.levels = 1}));
   EXPECT_FALSE(passes(eight, filled({515, 514, 771, 65535}, U16), {.levels = 1}));
   EXPECT_FALSE(passes(filled({2, 0, 0, 1}, F32), filled({3, 0, 0, 1}, F32), {.levels = 254}));
@@ -140,9 +140,9 @@ TEST(Compare, NanNeverPassesAgainstANumber) {
     broken.row<float>(2)[4 * 8 + channel] = kNan;
     EXPECT_FALSE(passes(sound, broken, {.levels = 255, .ignoreEdges = true}));
     EXPECT_FALSE(passes(sound, broken, {.flip = 1}));
-    EXPECT_EQ(
-        explained(sound, broken),
-        "1 pixel (0.0521%) differs, NaN or infinity against a number, at (8, 2); it would pass with --max-pixels 1");
+    EXPECT_EQ(explained(sound, broken), "1 pixel (0.0521%) differs, NaN or infinity against a number, at (8, 2); " +
+                                            std::string(channel == 3 ? "only alpha differs; " : "") +
+                                            "it would pass with --max-pixels 1");
     EXPECT_EQ(compareImages(broken, withRect(toRgba(broken, F32), {0, 2, 1, 1}, {1, 0, 0, 1}), {}).differingPixels, 1);
   }
 }
@@ -285,24 +285,35 @@ TEST(Properties, LooseningNeverTurnsAPassIntoAFailure) {
 TEST(Properties, TheTolerancesThatAFailureNamesPass) {
   std::mt19937 random(4);
   int failureCount = 0;
-  for (int i = 0; i < 100; ++i) {
+  for (int i = 0; i < 200; ++i) {
     const Image a = anyImage(random);
-    const Image b = disturbed(a, random, 40);
+    const Image b = disturbed(a, random, 1 + i % 3);
     Tolerance byLevels = anyTolerance(random);
     if (passes(a, b, byLevels)) continue;
-    ++failureCount;
     const std::string text = explained(a, b, byLevels);
+    if (text.find("it would pass") == std::string::npos) continue;
+    ++failureCount;
     const auto named = [&](const std::string& option) -> std::optional<double> {
       const size_t at = text.find(option);
       return at == std::string::npos ? std::nullopt : std::optional(std::stod(text.substr(at + option.size())));
     };
     if (const auto flip = named("--max-flip")) byLevels.flip = flip;
     Tolerance byCount = byLevels;
-    if (const auto levels = named("--tolerance")) byLevels.levels = levels;
-    if (const auto pixels = named("--max-pixels")) byCount.pixels = {*pixels};
-    EXPECT_TRUE(passes(a, b, byLevels) && passes(a, b, byCount)) << text;
+    const auto levels = named("--tolerance");
+    const auto pixels = named("--max-pixels");
+    if (levels) byLevels.levels = levels;
+    if (pixels) byCount.pixels = {*pixels};
+    EXPECT_TRUE((pixels && !levels) || passes(a, b, byLevels)) << text;
+    EXPECT_TRUE((levels && !pixels) || passes(a, b, byCount)) << text;
   }
-  EXPECT_GT(failureCount, 30);
+  EXPECT_GT(failureCount, 10);
+}
+
+TEST(Compare, NoToleranceIsOfferedForALargeChange) {
+  EXPECT_EQ(explained(filled({0, 0, 0, 255}), filled({251, 0, 0, 255})),
+            "1920 pixels (100%) differ, by up to 251 of 255, within 48x40 at (0, 0)");
+  EXPECT_EQ(explained(filled({9, 9, 9, 255}), filled({9, 9, 9, 55})),
+            "1920 pixels (100%) differ, by up to 200 of 255, within 48x40 at (0, 0); only alpha differs");
 }
 
 std::array<int, 3> colourAt(const Image& image, int x, int y) {

@@ -1,4 +1,4 @@
-#include "base/file.h"
+#include "base/atomic_file.h"
 #include "base/limits.h"
 #include "fuzz/sandbox.h"
 #include "fuzz/targets.h"

@@ -207,14 +207,18 @@ TEST(Encode, AFullDiskIsAnErrorInEveryFormat) {
   }
 }
 
-TEST(Tags, ComeBackOnlyFromAWholeFile) {
+TEST(Tags, ComeBackAndShowAnyDamage) {
   const Scratch scratch;
   const Tags tags = {{"scene", "../\xE7\x8C\xAB a=b\n.json"}, {"empty", ""}};
   for (const ImageFormat format : kFileFormats) {
     const std::string file = encoded(waves({300, 200}), {.format = format, .tags = tags});
-    EXPECT_EQ(readTags(scratch.write("a", file)), tags) << extensionOf(format);
+    EXPECT_THAT(readTags(scratch.write("a", file)), testing::IsSupersetOf(tags)) << extensionOf(format);
+    EXPECT_TRUE(isIntact("a")) << extensionOf(format);
     for (const size_t length : {size_t{0}, size_t{200}, file.size() / 2, file.size() - 1}) {
-      EXPECT_EQ(readTags(scratch.write("a", file.substr(0, length))), Tags()) << extensionOf(format);
+      EXPECT_FALSE(isIntact(scratch.write("a", file.substr(0, length)))) << extensionOf(format);
+      std::string changed = file;
+      ++changed[length];
+      EXPECT_FALSE(isIntact(scratch.write("a", changed))) << extensionOf(format) << " at " << length;
     }
     EXPECT_EQ(readTags(scratch.write("a", encoded(waves({9, 9}), {format}))), Tags());
   }

@@ -1,4 +1,4 @@
-#include "run/workers/interruption.h"
+#include "base/interruption.h"
 
 #include <sys/eventfd.h>
 #include <unistd.h>

@@ -1,8 +1,22 @@
-#include "run/job.h"
+#include "run/plan/job.h"
 
 #include <algorithm>
 
 namespace glshot {
+
+bool VariantPlan::hasGolden(int frame) const {
+  return !goldenFrames || std::ranges::binary_search(*goldenFrames, frame);
+}
+
+void Verdict::add(Outcome found, std::string_view text) {
+  outcome = std::max(outcome, found);
+  message += (message.empty() ? "" : "\n") + std::string(text);
+}
+
+void Verdict::fail(const Error& error) {
+  add(Outcome::Error, error.what());
+  errors = error.diagnostics();
+}
 
 void DistinctDiagnostics::add(const Diagnostics& found, std::string_view variantName) {
   const size_t before = all_.size();

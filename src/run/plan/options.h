@@ -25,6 +25,12 @@ struct OutputOptions {
   bool resume = false;
 };
 
+// Of verify and check, which often run where nobody watches.
+constexpr double kDefaultTimeoutSeconds = 300;
+
+// How long a run goes without progress before it says what it is waiting for.
+constexpr double kSecondsBeforeNotice = 20;
+
 struct RunOptions {
   std::vector<std::string> inputs;
   std::vector<std::string> match;
@@ -34,7 +40,7 @@ struct RunOptions {
   bool trace = false;
   std::optional<int> jobs;
   Shard shard;
-  std::optional<double> timeoutSeconds;
+  double timeoutSeconds = 0;  // 0: none
   bool watch = false;
   bool json = false;
 };

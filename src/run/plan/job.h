@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -7,9 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "base/file.h"
+#include "compare/compare.h"
 #include "load/load.h"
 #include "run/plan/destination.h"
-#include "run/verdict.h"
 
 // What worker processes are asked and what they answer: plain data.
 namespace glshot {
@@ -22,8 +24,14 @@ struct Job {
   std::string name;                             // NAME
   std::map<std::string, std::string> textures;  // its images from --texture folders, by sampler
   Destination destination;
-  std::string id;      // of a batch job, as JSON text
-  std::string folder;  // the input folder in which it was found, if any
+  std::string id;             // of a batch job, as JSON text
+  std::string folder;         // the input folder in which it was found, if any
+  std::string imageName;      // the end of `name` that comes from `textures`: "/cat"
+  std::string recordedScene;  // of verify: the input as its goldens record it
+
+  [[nodiscard]] std::string sceneName() const { return name.substr(0, name.size() - imageName.size()); }
+  // Tells it from the other jobs of a run, also when the inputs are expanded again.
+  [[nodiscard]] std::string key() const { return folder + '\0' + label + '\0' + imageName; }
 };
 
 struct FrameRange {
@@ -40,16 +48,21 @@ struct SizePlan {
   Numbered name;  // NAME_dark_64x64_0003
   Numbered path;  // of the output, or of the golden
   FrameRange frames;
+
+  bool operator==(const SizePlan&) const = default;
 };
 
 // One variant of a job.
 struct VariantPlan {
-  size_t index = 0;
+  size_t index = 0;                              // in Document::variants
   std::string suffix;                            // "_dark"
   std::vector<SizePlan> sizes;                   // one for each of Scene::sizes
   std::optional<std::vector<int>> goldenFrames;  // as in Scene
   bool framesAreIndependent = false;
   bool hasExpectations = false;
+
+  [[nodiscard]] bool hasGolden(int frame) const;
+  bool operator==(const VariantPlan&) const = default;
 };
 
 // A job's diagnostics, each kept once however many variants meet it.
@@ -69,13 +82,43 @@ struct Plan {
   std::vector<VariantPlan> variants;  // those that loaded
   Diagnostics errors;
   Diagnostics warnings;
-  std::vector<uint64_t> reads;     // the identityOf each file that is read or looked for
-  std::vector<std::string> files;  // their paths, with --watch only
+  std::vector<uint64_t> reads;               // the identityOf each file that is read or looked for
+  std::vector<uint64_t> inputFolders;        // the identityOf each folder that holds one of them
+  std::map<std::string, FileStamp> watched;  // with --watch: those files, as they were before they were read
 };
 
 struct PlannedJob {
   Job job;
   Plan plan;
+};
+
+// From best to worst. The names are those of --json.
+enum class Outcome { Ok, Missing, Mismatch, Error };
+
+constexpr std::string_view nameOf(Outcome outcome) {
+  constexpr std::array kNames{"ok", "missing", "mismatch", "error"};
+  return kNames.at(static_cast<size_t>(outcome));
+}
+
+// How far --update has come with a picture. A staged one waits for the rest of its scene.
+enum class Update { None, Staged, Written };
+
+// What checking one picture found.
+struct Verdict {
+  std::string name;               // NAME_dark_0003
+  std::string golden;             // its path; empty for a frame that has only expectations
+  Outcome outcome = Outcome::Ok;  // Error counts as bad input; throw for a failure of the environment
+  std::string message;            // finished text, shown unless it is empty
+  Diagnostics errors;             // of the outcome Error; `message` holds their text too
+  std::optional<Comparison> comparison;
+  bool failedExpectation = false;
+  Update update = Update::None;
+  bool hasReportImages = false;
+  uint64_t pixelDigest = 0;  // of a picture whose golden is missing, to find that golden under another name
+  std::string movedFrom;     // that golden, once --update has moved it
+
+  void add(Outcome found, std::string_view text);
+  void fail(const Error& error);
 };
 
 // What a sink did with one frame.
@@ -102,7 +145,7 @@ struct JobResult {
   std::vector<Verdict> verdicts;  // by variant, size and frame
   size_t kept = 0;                // outputs that --resume found finished
   double seconds = 0;             // that workers spent on it
-  bool calledOff = false;         // the failure is the whole run's, and another result has already shown it
+  bool isUnchanged = false;       // --watch did not draw it again, and this is its earlier result
 
   [[nodiscard]] Outcome outcome() const;
   [[nodiscard]] Status status() const;

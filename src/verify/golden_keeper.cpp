@@ -1,0 +1,215 @@
+#include "verify/golden_keeper.h"
+
+#include <list>
+#include <unordered_set>
+
+#include "base/atomic_file.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "image/decode.h"
+#include "verify/suites.h"
+#include "verify/unclaimed.h"
+
+namespace glshot {
+namespace {
+
+namespace fs = std::filesystem;
+
+Diagnostic nothingToCheck(const std::string& input) {
+  return {Status::BadInput, {input}, "nothing to check: no frame has a golden, and no scene has an \"expect\" list"};
+}
+
+// Suggests the golden of that name in a sub-folder, or of a variant or frame, before a slip of the fingers.
+Error noSuchGolden(const std::string& wanted, std::span<const PlannedJob> jobs) {
+  std::vector<std::string> names;
+  forEachGolden(jobs, [&](const Job&, const std::string& name, const std::string&) { names.push_back(name); });
+  const std::string stem = Path(wanted).replace_extension().filename();
+  const auto like = std::ranges::find_if(
+      names, [&](const Path& name) { return (name.filename().string() + "_").starts_with(stem + "_"); });
+  return badInput({}, "--only {}: no scene has a golden of this name{}", wanted,
+                  like != names.end() ? fmt::format("; did you mean \"{}\"?", *like) : didYouMean(wanted, names));
+}
+
+// Finds the stale golden that a missing one equals, as after its scene was renamed.
+class Renames {
+ public:
+  explicit Renames(std::span<const Unclaimed> unclaimed) {
+    for (const Unclaimed& one : unclaimed) {
+      if (!one.isStale) continue;
+      const StoredGolden& golden = *one.golden;
+      ErrorList().attempt([&] {
+        const uint64_t pixels = digestOfPixels(readImage(golden.path));
+        candidates_[{pixels, "*" + golden.stem.substr(golden.sceneName.size())}].push_back(&golden);
+        candidates_[{pixels, golden.sceneName + "*"}].push_back(&golden);
+      });
+    }
+  }
+
+  // Plain pictures are often equal by chance, so the scene's name or else the rest must be the same too. Each golden is
+  // given out once.
+  const StoredGolden* take(const Job& job, const Verdict& missing) {
+    const std::string scene = job.sceneName();
+    for (const std::string& pattern : {"*" + missing.name.substr(scene.size()), scene + "*"}) {
+      for (auto& equal = candidates_[{missing.pixelDigest, pattern}]; !equal.empty(); equal.pop_front()) {
+        if (taken_.insert(equal.front()).second) return equal.front();
+      }
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] bool wasTaken(const StoredGolden* golden) const { return taken_.contains(golden); }
+
+ private:
+  std::map<std::pair<uint64_t, std::string>, std::list<const StoredGolden*>> candidates_;
+  std::set<const StoredGolden*> taken_;
+};
+
+class GoldenKeeper : public RunPolicy {
+ public:
+  GoldenKeeper(const VerifyOptions& options, const StagingFolder* staging)
+      : options_(options), staging_(staging), stored_(readGoldenFolder(options.goldenFolder)) {}
+
+  void name(std::vector<PlannedJob>& jobs) override { nameBySuite(jobs, stored_); }
+
+  void planned(std::span<PlannedJob> jobs) override {
+    requireChecks(jobs);
+    unclaimed_ = findUnclaimed(stored_, jobs, options_.run);
+    for (PlannedJob& planned : jobs) {
+      inputFolders_.insert(planned.plan.inputFolders.begin(), planned.plan.inputFolders.end());
+      // A golden that is accepted in another terminal changes the verdict too.
+      if (!options_.run.watch || options_.update) continue;
+      forEachGolden({&planned, 1}, [&](const Job&, const std::string&, const std::string& path) {
+        planned.plan.watched.emplace(path, stampOf(path));
+      });
+    }
+  }
+
+  void settle(JobResult& result) override {
+    // As each input's own error, it reaches --json, --junit and --report too.
+    if (isPointless_) result.errors.push_back(nothingToCheck(result.job.label));
+    if (staging_) return update(result);
+    for (Verdict& verdict : result.verdicts) {
+      if (const StoredGolden* earlier = earlierNameOf(result.job, verdict)) {
+        verdict.message = fmt::format(
+            "there is no golden {}, but the picture equals {}, which no scene claims: the scene seems renamed, and "
+            "--update moves its golden",
+            verdict.golden, earlier->path.string());
+      }
+    }
+  }
+
+  void conclude(RunSummary& summary) override {
+    if (isPointless_ && summary.jobs == 0) summary.diagnostics.push_back(nothingToCheck(""));
+    const bool prunes = options_.prune && summary.status == Status::Ok;
+    if (options_.prune && !prunes)
+      summary.diagnostics.push_back(warning({}, "--prune deleted nothing, because the run failed"));
+    if (!options_.prune && (!summary.hadFolders || !options_.only.empty())) return;
+    for (const auto& [golden, isStale, isInVerifiedPart] : unclaimed_) {
+      if (!isInVerifiedPart || (renames_ && renames_->wasTaken(golden))) continue;
+      if (prunes && isStale) {
+        if (remove(golden->path, summary.diagnostics)) summary.remarks.push_back("pruned " + golden->path.string());
+      } else {
+        summary.remarks.push_back(
+            fmt::format("unclaimed {}: no scene has this golden; {}", golden->path.string(),
+                        isStale ? "--prune deletes it" : "glshot cannot tell that it is stale, so --prune keeps it"));
+      }
+    }
+  }
+
+ private:
+  // By the plans, since a shard may rightly have nothing to check.
+  void requireChecks(std::span<const PlannedJob> jobs) {
+    std::set<std::string> unmet = options_.only;
+    bool hasChecks = false;
+    for (const PlannedJob& planned : jobs) {
+      if (!planned.plan.errors.empty()) return;  // its own error says more
+      hasChecks = hasChecks || std::ranges::any_of(planned.plan.variants, &VariantPlan::hasExpectations);
+    }
+    forEachGolden(jobs, [&](const Job&, const std::string& name, const std::string&) {
+      hasChecks = true;
+      unmet.erase(name);
+    });
+    if (!unmet.empty()) throw noSuchGolden(*unmet.begin(), jobs);
+    isPointless_ = !hasChecks;
+  }
+
+  const StoredGolden* earlierNameOf(const Job& job, const Verdict& verdict) {
+    if (verdict.outcome != Outcome::Missing) return nullptr;
+    if (!renames_) renames_.emplace(unclaimed_);
+    return renames_->take(job, verdict);
+  }
+
+  void update(JobResult& result) {
+    for (Verdict& verdict : result.verdicts) {
+      if (verdict.update != Update::Staged || !inputFolders_.contains(identityOf(Path(verdict.golden).parent_path())))
+        continue;
+      if (auto objection = objectionToReplacing(verdict.golden, result.job.label)) verdict.fail(Error({*objection}));
+    }
+    const bool isSound =
+        result.outcome() != Outcome::Error && std::ranges::none_of(result.verdicts, &Verdict::failedExpectation);
+    for (Verdict& verdict : result.verdicts) {
+      if (verdict.update == Update::Staged) {
+        if (isSound && result.errors.empty()) install(verdict, result);
+        std::error_code ignored;
+        fs::remove(staging_->placeFor(verdict.golden), ignored);
+      }
+      if (!verdict.golden.empty() && (verdict.outcome == Outcome::Missing || verdict.outcome == Outcome::Mismatch)) {
+        verdict.message += "\nnot updated, because the scene has an error or a failed expect";
+      }
+    }
+  }
+
+  // A moved golden is written afresh, since its record must name the new scene.
+  void install(Verdict& verdict, JobResult& result) try {
+    writeFile(verdict.golden, readFile(staging_->placeFor(verdict.golden), limits::kImageFileBytes));
+    result.outputs.push_back({{verdict.golden}, {0, 1}});
+    const StoredGolden* earlier = earlierNameOf(result.job, verdict);
+    if (earlier && remove(earlier->path, result.errors)) verdict.movedFrom = earlier->path;
+    verdict.update = Update::Written;
+    verdict.outcome = Outcome::Ok;
+    verdict.message.clear();
+  } catch (const Error& error) {
+    result.errors = error.diagnostics();
+    result.errors.front().status = Status::Environment;
+  }
+
+  static bool remove(const Path& golden, Diagnostics& errors) {
+    std::error_code error;
+    fs::remove(golden, error);
+    if (error) errors.push_back({Status::Environment, {golden}, "cannot delete the file: " + error.message()});
+    return !error;
+  }
+
+  const VerifyOptions& options_;
+  const StagingFolder* staging_;
+  std::vector<StoredGolden> stored_;
+  std::vector<Unclaimed> unclaimed_;
+  std::unordered_set<uint64_t> inputFolders_;
+  std::optional<Renames> renames_;
+  bool isPointless_ = false;
+};
+
+}  // namespace
+
+StagingFolder::StagingFolder() {
+  std::error_code error;
+  std::string pattern = fs::temp_directory_path(error) / "glshot-goldens-XXXXXX";
+  if (!error && !mkdtemp(pattern.data())) error = {errno, std::generic_category()};
+  if (error) throw environmentFailure({}, "cannot make a temporary folder: {}; set TMPDIR", error.message());
+  folder_ = pattern;
+}
+
+StagingFolder::~StagingFolder() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+Path StagingFolder::placeFor(const std::string& golden) const {
+  return folder_ / fmt::format("{:016x}", hashBytes(golden));
+}
+
+std::unique_ptr<RunPolicy> makeGoldenKeeper(const VerifyOptions& options, const StagingFolder* staging) {
+  return std::make_unique<GoldenKeeper>(options, staging);
+}
+
+}  // namespace glshot

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+
+#include "run/plan/job.h"
+#include "run/plan/options.h"
+#include "verify/golden_folder.h"
+
+namespace glshot {
+
+// A file in the golden folder that belongs to no picture of the run's suites.
+struct Unclaimed {
+  const StoredGolden* golden = nullptr;
+  bool isStale = false;          // its own record proves that no run will ask for it again
+  bool isInVerifiedPart = true;  // else its scene lay elsewhere in the suite
+};
+
+std::vector<Unclaimed> findUnclaimed(std::span<const StoredGolden> goldens, std::span<const PlannedJob> jobs,
+                                     const RunOptions& options);
+
+// Calls visit(job, name, path) for every picture that has a golden, in any shard.
+template <typename Visit>
+void forEachGolden(std::span<const PlannedJob> jobs, const Visit& visit) {
+  for (const auto& [job, plan] : jobs) {
+    for (const VariantPlan& variant : plan.variants) {
+      for (const SizePlan& size : variant.sizes) {
+        for (int frame = size.frames.first; frame < size.frames.end(); ++frame) {
+          if (variant.hasGolden(frame)) visit(job, size.name.at(frame), size.path.at(frame));
+        }
+      }
+    }
+  }
+}
+
+}  // namespace glshot
