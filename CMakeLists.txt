@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(glshot VERSION 0.1.0 DESCRIPTION "Render OpenGL ES with no display, and check the pictures" LANGUAGES C CXX)
+project(glshot VERSION 0.2.0 DESCRIPTION "Render OpenGL ES with no display, and check the pictures" LANGUAGES C CXX)
 
 option(GLSHOT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GLSHOT_WERROR "Treat warnings as errors" OFF)

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from . import costs, features, goals, measure
+from . import costs, features, goals, growth, measure
 from .chart import draw_chart
 from .measure import Race
 
@@ -59,10 +59,11 @@ def main() -> None:
         if options.chart and ratios:
             options.chart.write_text(draw_chart(ratios))
         run_races(features.CASES, chosen(features.CASES), options.rounds)
-        if chosen(costs.CASES):
+        all_costs = costs.CASES | growth.CASES
+        if chosen(all_costs):
             print_heading("Cost", "Measured", "Goal")
-        for name in chosen(costs.CASES):
-            case, goal = costs.CASES[name]
+        for name in chosen(all_costs):
+            case, goal = all_costs[name]
             print_row(name, case(options.rounds), goal)
 
 

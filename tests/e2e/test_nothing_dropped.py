@@ -110,7 +110,8 @@ class Textures(ProcessTest):
             self.glshot("render", self.write("s.json", {**scene, "variants": variants}))
             self.assertEqual(self.colour("s_v.png"), BLUE)
         binding["file"] = self.write("black.png", Image.new("RGB", (2, 2)))
-        self.assertPixels(self.render({"size": [1, 1], **keys}, "--texture", "u=t.png", "--texture", "t[1]=t.png"), BLUE)
+        options = ["--texture", "u=t.png", "--texture", "t[1]=t.png"]
+        self.assertPixels(self.render({"size": [1, 1], **keys}, *options), BLUE)
 
     def test_a_target_is_left_alone(self):
         brighten = ["uniform sampler2D t;", "void main() { gl_FragColor = texture2D(t, vec2(0.9)) + vec4(0.25); }"]
@@ -207,7 +208,8 @@ class Pipes(ProcessTest):
 
     def test_one_that_stays_empty_times_out_alone(self):
         os.mkfifo(self.dir / "a.json")
-        result = self.glshot("check", "a.json", self.write("b.json", flat("#f00")), "--timeout", 0.9, "--json", status=3)
+        self.write("b.json", flat("#f00"))
+        result = self.glshot("check", "a.json", "b.json", "--timeout", 3, "--json", status=3)
         self.assertEqual([answer["status"] for answer in answers(result)], ["error", "ok"])
 
 

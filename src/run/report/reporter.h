@@ -15,8 +15,9 @@ struct RunSummary {
   size_t unusedFiles = 0;  // shaders and meshes in the input folders that nothing read
   bool hadFolders = false;
   double seconds = 0;
-  Diagnostics diagnostics;           // of no one job
-  std::vector<std::string> remarks;  // lines for before the summary
+  Diagnostics diagnostics;                 // of no one job
+  std::vector<std::string> remarks;        // lines for before the summary
+  std::vector<std::string> failedGoldens;  // the paths of those that fail --fail-on-unclaimed
 };
 
 // Shows results, and changes none. Lives in the parent process, for one round. An Error from any call ends the run.
