@@ -3,6 +3,10 @@
 uniform mat4 u_modelViewProjectionMatrix;
 uniform mat4 u_modelMatrix;
 uniform mat3 u_normalMatrix;
+#ifdef GLSHOT_SIZES_POINTS
+uniform vec2 glshot_pointSize;  // the larger of so many pixels, and this share of the surface's shorter side
+uniform vec2 glshot_resolution;
+#endif
 
 ATTRIBUTE vec4 a_position;
 #ifdef HAS_NORMAL
@@ -39,5 +43,9 @@ void main() {
 #endif
   WRITE_OUTPUTS
   gl_Position = u_modelViewProjectionMatrix * a_position;
+#ifdef GLSHOT_SIZES_POINTS
+  gl_PointSize = max(glshot_pointSize.x, glshot_pointSize.y * min(glshot_resolution.x, glshot_resolution.y));
+#else
   gl_PointSize = 1.0;
+#endif
 }

@@ -75,6 +75,26 @@ OptionGroup shaderGroup(Overrides& overrides) {
             [&](Text text) { overrides.includeFolders.push_back(text); }, kRepeated}}};
 }
 
+std::array<double, 2> parseView(std::string_view text) {
+  const size_t comma = text.find(',');
+  const std::optional<double> azimuth = typedNumber(text.substr(0, comma));
+  const std::optional<double> elevation =
+      comma == std::string_view::npos ? std::nullopt : typedNumber(text.substr(comma + 1));
+  if (!azimuth || !elevation) throw BadValue("an azimuth and an elevation in degrees, such as 30,20");
+  return {*azimuth, *elevation};
+}
+
+OptionGroup modelGroup(Overrides& overrides) {
+  const auto key = [&](const char* name) { return [&overrides, name](Text text) { overrides.meshKeys[name] = text; }; };
+  return {"Models",
+          {{"--view", "AZ,EL", "Look from these degrees: 0,0 is from +z, 90,0 from +x",
+            [&](Text text) { overrides.view = parseView(text); }},
+           flag("--turntable", "Turn the model once over the frames", overrides.turntable),
+           choice("--up", "y|z", "The axis that points up in the file", {"y", "z"}, key("up")),
+           {"--environment", "FILE", "The light: an equirectangular image, or studio", key("environment")},
+           {"--animation", "CLIP", "A clip's name or number, or false for the rest pose", key("animation")}}};
+}
+
 OptionGroup runningGroup(RunOptions& options) {
   return {"Running",
           {{"--match", "PATTERN", "What to take from folders: '*.glb' or 'deep/b.json'",
@@ -118,7 +138,7 @@ Option jsonOption(bool& json) { return flag("--json", "Print results as JSON, on
 
 std::vector<OptionGroup> runOptionGroups(RunOptions& options) {
   return {pictureGroup(options.overrides), timeGroup(options.overrides), shaderGroup(options.overrides),
-          runningGroup(options)};
+          modelGroup(options.overrides), runningGroup(options)};
 }
 
 OptionGroup outputOptionGroup(OutputOptions& options) {

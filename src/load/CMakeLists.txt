@@ -1,5 +1,11 @@
 find_package(nlohmann_json 3.11 REQUIRED)
-pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+pkg_check_modules(MODELS REQUIRED IMPORTED_TARGET assimp draco)
+find_package(meshoptimizer REQUIRED)
 
 glshot_library(load)
-target_link_libraries(glshot_load PUBLIC glshot_scene PRIVATE nlohmann_json::nlohmann_json PkgConfig::ASSIMP)
+target_link_libraries(glshot_load PUBLIC glshot_scene PRIVATE nlohmann_json::nlohmann_json PkgConfig::MODELS
+                      meshoptimizer::meshoptimizer)
+foreach(shader backdrop.frag common.glsl cover.vert display.glsl environment.glsl lighting.glsl model.frag model.vert
+        sky.frag surface.glsl)
+  glshot_embed(glshot_load shaders/models/${shader})
+endforeach()

@@ -23,6 +23,9 @@ struct Overrides {
   std::optional<int> firstFrame;
   std::optional<double> fps;
   std::optional<double> time;
+  std::optional<std::array<double, 2>> view;  // azimuth and elevation
+  bool turntable = false;
+  std::map<std::string, std::string> meshKeys;  // "environment", "animation" and "up", as typed
   std::map<std::string, std::string> uniforms;  // values as typed: JSON, 1,0,0 or #ff8800
   std::map<std::string, std::string> textures;  // paths of files
   std::map<std::string, std::string> defines;

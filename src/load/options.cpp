@@ -53,6 +53,18 @@ Json optionsAsKeys(const Overrides& overrides) {
   setNumber("time", "--time", overrides.time);
   if (overrides.opaque) object.set("opaque", object.makeBool(true));
   if (overrides.clear) object.set("clear", typedValue("--clear", *overrides.clear));
+  if (overrides.turntable) object.set("turntable", object.makeBool(true));
+  for (const auto& [key, typed] : overrides.meshKeys) {
+    const bool isJson = typed.starts_with('{') || typed == "false";
+    object.set(key, isJson ? typedValue("--" + key, typed) : typedText("--" + key, typed));
+  }
+  if (overrides.view) {
+    const Json place = placeNamed("--view");
+    Json camera = place.makeObject("fit", place.makeBool(true));
+    camera.set("azimuth", place.makeNumber(overrides.view->front()));
+    camera.set("elevation", place.makeNumber(overrides.view->back()));
+    object.set("camera", std::move(camera));
+  }
 
   const auto setNames = [&](std::string_view key, std::string_view option,
                             const std::map<std::string, std::string>& typed, const auto& read) {

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "load/hosts/shadertoy.h"
 #include "load/json/tokens.h"
-#include "load/models/mesh.h"
+#include "load/models/model.h"
 #include "load/read/programs.h"
 
 namespace glshot {
@@ -83,8 +83,8 @@ Json openInput(const Json& name, const Overrides& overrides, InputFiles& files, 
   requireFile(path, name.where());
   throw badInput(name.where(),
                  "a \"{}\" file is no input; give a scene or Shadertoy export (.json), a fragment shader (.frag, .fsh, "
-                 ".fs, .glsl) or a mesh (.obj, .gltf, .glb, .ply, .stl)",
-                 path.extension().string());
+                 ".fs, .glsl) or a mesh ({})",
+                 path.extension().string(), meshExtensions());
 }
 
 // Before all else, since a newer format's keys would only be reported as unknown.

@@ -49,8 +49,9 @@ bool SceneRenderer::drawFrame() {
 void SceneRenderer::advanceTo(int frame, const Rect& tile) {
   if (!nextFrame_) workspace_->reset();
   for (int next = replays_ ? nextFrame_.value_or(0) : frame; next <= frame; ++next) {
-    for (PreparedPass& pass : passes_)
-      pass.run({.frame = next, .seconds = job_.scene.timeline.secondsAt(next), .tile = tile});
+    const double seconds = job_.scene.timeline.secondsAt(next);
+    for (const auto& mesh : job_.scene.movingMeshes) shared_.pose(*mesh, seconds);
+    for (PreparedPass& pass : passes_) pass.run({.frame = next, .seconds = seconds, .tile = tile});
     // Or replayed frames would pile up in the driver, and their time count against the one that is read.
     if (next < frame) GL(glFinish);
     gl::throwIfError("drawing a frame");

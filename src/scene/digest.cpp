@@ -5,6 +5,7 @@
 
 #include "base/fields.h"
 #include "base/hash.h"
+#include "scene/posing.h"
 
 namespace glshot {
 namespace {
@@ -47,7 +48,9 @@ class Digester {
 
   template <typename Content>
   void add(const Content& content) {
-    if constexpr (std::is_arithmetic_v<Content> || std::is_enum_v<Content>) {
+    // The last is a vector, matrix or quaternion of glm.
+    if constexpr (std::is_arithmetic_v<Content> || std::is_enum_v<Content> ||
+                  requires { typename Content::length_type; }) {
       bytes_.append(reinterpret_cast<const char*>(&content), sizeof content);
     } else if constexpr (std::ranges::range<Content>) {
       add(std::ranges::size(content));
@@ -67,11 +70,11 @@ class Digester {
 
 uint64_t digestOfPictures(const Scene& scene) {
   // A new field stops this compiling, until it is put on one side or the other.
-  const auto& [sizes, isNamedBySize, samples, opaque, background, timeline, targets, buffers, passes, tolerance,
-               expectations, goldenFrames, sourceDigest, warnings, where] = scene;
+  const auto& [sizes, isNamedBySize, samples, opaque, background, timeline, targets, buffers, passes, movingMeshes,
+               tolerance, expectations, goldenFrames, sourceDigest, warnings, where] = scene;
   const auto& [firstFrame, frames, fps, startSeconds] = timeline;
   return Digester().digestOf(
-      std::tie(samples, opaque, background, fps, startSeconds, targets, buffers, passes, sourceDigest));
+      std::tie(samples, opaque, background, fps, startSeconds, targets, buffers, passes, movingMeshes, sourceDigest));
 }
 
 }  // namespace glshot

@@ -1,5 +1,6 @@
 #include "scene/scalars.h"
 
+#include <cmath>
 #include <cstring>
 #include <glm/gtc/packing.hpp>
 
@@ -16,6 +17,10 @@ double loadNumber(const char* source, ScalarType type, bool normalized) {
       return stored;
     }
   });
+}
+
+float linearOfSrgb(float value) {
+  return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
 }
 
 }  // namespace glshot

@@ -29,4 +29,6 @@ auto withScalarType(ScalarType type, Action&& action) {
 // A normalized integer comes back as a shader would see it.
 double loadNumber(const char* source, ScalarType type, bool normalized = false);
 
+float linearOfSrgb(float value);
+
 }  // namespace glshot

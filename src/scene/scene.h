@@ -185,6 +185,8 @@ struct Draw {
   DrawState state;
   std::shared_ptr<const Transform> transform;  // null: none
   std::shared_ptr<const Camera> camera;        // null: positions are clip coordinates
+  // Takes the origin to a point among the vertices. Neighbouring draws that have one are drawn from far to near.
+  std::shared_ptr<const Transform> sortPoint;
   int firstFrame = 0;
   int lastFrame = INT_MAX;
   Location where;
@@ -247,6 +249,8 @@ struct Timeline {
   [[nodiscard]] double secondsAt(int frame) const { return startSeconds + frame / fps; }
 };
 
+struct MovingMesh;
+
 struct Scene {
   std::vector<Size> sizes;     // one for each --size, with --scale and --fit applied
   bool isNamedBySize = false;  // the input has several sizes, in this Scene or in others
@@ -257,6 +261,7 @@ struct Scene {
   std::vector<Target> targets;
   std::vector<Buffer> buffers;
   std::vector<Pass> passes;  // a scene with no pass onto the output shows `background`
+  std::vector<std::shared_ptr<const MovingMesh>> movingMeshes;  // each frame replaces some of the draws' vertices
 
   Tolerance tolerance;
   std::vector<Expectation> expectations;

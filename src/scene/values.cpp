@@ -4,6 +4,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "scene/rig.h"
+
 namespace glshot {
 namespace {
 
@@ -51,9 +53,24 @@ std::vector<double> Animated::at(double seconds) const {
   return value;
 }
 
+std::partial_ordering Animated::operator<=>(const Animated& other) const {
+  return std::tie(keys, ease, loop, components) <=> std::tie(other.keys, other.ease, other.loop, other.components);
+}
+
 bool Transform::isConstant() const {
-  return std::ranges::all_of(
-      steps, [](const TransformStep& step) { return step.amount.isConstant() && step.axis.isConstant(); });
+  return std::ranges::all_of(steps, [](const TransformStep& step) {
+    return step.rig ? step.rig->clip.tracks.empty() : step.amount.isConstant() && step.axis.isConstant();
+  });
+}
+
+bool Camera::isConstant() const {
+  if (fit) return fit->azimuth.isConstant() && fit->elevation.isConstant() && fit->margin.isConstant();
+  const bool standsStill = mount ? mount->isConstant() : eye.isConstant() && target.isConstant() && up.isConstant();
+  return standsStill && fov.isConstant() && near.isConstant() && far.isConstant() && (!ortho || ortho->isConstant());
+}
+
+std::shared_ptr<const Value> constantValue(std::vector<double> numbers) {
+  return std::make_shared<Value>(Value{Animated::constant(std::move(numbers))});
 }
 
 std::vector<std::string> builtInNames() {

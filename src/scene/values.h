@@ -13,6 +13,8 @@
 // Values that may change with time: what uniforms, transforms and cameras are made of.
 namespace glshot {
 
+struct Rig;
+
 enum class Ease { Linear, Step, Smooth };
 
 // A number or a vector. A constant has one key.
@@ -20,6 +22,8 @@ struct Animated {
   struct Key {
     double seconds = 0;
     std::vector<double> value;  // of one length in all keys
+
+    auto operator<=>(const Key&) const = default;
   };
   std::vector<Key> keys;  // in order of time
   Ease ease = Ease::Linear;
@@ -31,13 +35,15 @@ struct Animated {
   static Animated constant(std::vector<double> value) { return {{{0, std::move(value)}}}; }
   [[nodiscard]] bool isConstant() const { return keys.size() == 1; }
   [[nodiscard]] std::vector<double> at(double seconds) const;
+  std::partial_ordering operator<=>(const Animated& other) const;
 };
 
 struct TransformStep {
-  enum class Kind { Scale, Rotate, Translate };
+  enum class Kind { Scale, Rotate, Translate, Node };
   Kind kind = Kind::Scale;
   Animated amount;
   Animated axis = Animated::constant({0, 0, 1});
+  std::shared_ptr<const Rig> rig;  // of a Node step, which does what the rig does to its first node
 };
 
 struct Transform {
@@ -51,6 +57,15 @@ struct Sphere {
   double radius = 1;
 };
 
+// A view that holds a sphere. Angles are degrees: azimuth 0 looks from +z, and 90 from +x.
+struct Fit {
+  Sphere sphere;
+  // From (0.5, 0.4, 1): the front, a little above and to the right.
+  Animated azimuth = Animated::constant({26.56505117707799});
+  Animated elevation = Animated::constant({19.685730102414364});
+  Animated margin = Animated::constant({0.04});  // as a share of the radius
+};
+
 struct Camera {
   Animated eye;
   Animated target = Animated::constant({0, 0, 0});
@@ -59,8 +74,12 @@ struct Camera {
   Animated near = Animated::constant({0.1});
   Animated far = Animated::constant({100});
   std::optional<Animated> ortho;
-  std::optional<Sphere> fit;  // frame this, in place of all the above
+  std::optional<Transform> mount;  // carries the camera, looking along -z, in place of `eye`, `target` and `up`
+  double leastAspect = 0;          // a narrower viewport sees more above and below, and not less at the sides
+  std::optional<Fit> fit;          // in place of all the above
   Location where;
+
+  [[nodiscard]] bool isConstant() const;
 };
 
 enum class BuiltIn {
@@ -73,6 +92,7 @@ enum class BuiltIn {
   ModelMatrix,
   ViewMatrix,
   ProjectionMatrix,
+  ModelViewMatrix,
   ModelViewProjectionMatrix,
   NormalMatrix,
   SamplerResolution,
@@ -108,5 +128,7 @@ struct Value::Member {
   std::string name;
   Value value;
 };
+
+std::shared_ptr<const Value> constantValue(std::vector<double> numbers);
 
 }  // namespace glshot

@@ -213,7 +213,7 @@ class Refusals(MeshTest):
         self.assertRefused("a.obj", OBJ_VERTICES + "f 1//1 2//1 3//1\n", 'index 1 is past the 0 "vn" lines')
         self.assertRefused("a.ply", ply(face=(0, 1, 2, 4)), "index 4 is past its 4 vertices")
         self.assertRefused("a.ply", ply(face=(0, 1, 2, -1)), "index -1 is past its 4 vertices")
-        self.assertRefused("a.gltf", gltf(indices=(0, 1, 2, 0, 2, 4)), "an index is out of range")
+        self.assertRefused("a.gltf", gltf(indices=(0, 1, 2, 0, 2, 4)), "index 4 is past its 4 vertices")
 
     def test_damage(self):
         self.assertRefused("a.obj", OBJ_VERTICES + "f 1 2", "a face needs three corners")
@@ -230,21 +230,20 @@ class Refusals(MeshTest):
         self.assertRefused("a.stl", stl(True)[:80] + b"\0\0\0\x40", "1073741824 triangles take")
         model = gltf()
         model["buffers"][0]["byteLength"] = 4_000_000_000
-        self.assertRefused("a.glb", glb(model), "a buffer is longer than the data in the file")
+        self.assertRefused("a.glb", glb(model), "a buffer is longer than its 72 bytes of data")
         model = gltf()
         model["accessors"][0]["count"] = 2_000_000_000
-        self.assertRefused("a.gltf", model, "accessor 0 reads past its buffer")
+        self.assertRefused("a.gltf", model, "this accessor reads past its buffer")
         del model["accessors"][0]["bufferView"]
         self.assertRefused("a.gltf", model, "past the limit of 50000000")
 
     def test_unsupported_things_are_named(self):
-        for extension in ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_texture_basisu", "X_new"):
+        for extension in ("KHR_texture_basisu", "X_new"):
             self.assertRefused("a.glb", glb({**gltf(), "extensionsRequired": [extension]}), extension)
         self.assertRefused("a.gltf", {"asset": {"version": "1.0"}}, 'glTF version "1.0" is not supported')
 
     def test_files_beside_the_mesh(self):
         obj = "mtllib a.mtl\n" + OBJ_TEXTURED
-        self.assertRefused("a.obj", obj, 'a.obj: error: cannot read "a.mtl": no such file')
         self.write("a.mtl", "newmtl m\nmap_Kd q.png\n")
         self.assertRefused("a.obj", obj, 'cannot read "q.png": no such file')
         self.write("q.png", quarters())

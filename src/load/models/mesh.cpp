@@ -1,16 +1,11 @@
 #include "load/models/mesh.h"
 
-#include <assimp/scene.h>
-
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <numeric>
-#include <span>
 
-#include "load/models/check.h"
-#include "load/models/file.h"
-#include "load/models/material.h"
+#include "load/models/model_file.h"
+#include "scene/motion.h"
+#include "scene/scalars.h"
 
 namespace glshot {
 namespace {
@@ -18,199 +13,248 @@ namespace {
 constexpr Color kWhite{1, 1, 1, 1};
 constexpr Color kLightGrey{0.8, 0.8, 0.8, 1};
 
-// One use of a mesh by a node.
-struct Placement {
-  const aiMesh& mesh;
-  aiMatrix4x4 matrix;
-};
-
-void collectPlacements(const aiScene& scene, const aiNode& node, const aiMatrix4x4& parent,
-                       std::vector<Placement>& all) {
-  const aiMatrix4x4 matrix = parent * node.mTransformation;
-  for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) all.push_back({*scene.mMeshes[mesh], matrix});
-  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
-    collectPlacements(scene, *child, matrix, all);
+Attribute floatAttribute(SharedBytes bytes, int size) {
+  return {.data = std::move(bytes), .size = size, .stride = size * sizeof(float)};
 }
 
-bool isFinite(const aiVector3D& v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
+// change(value) for each vertex of each instance.
+template <typename Vector, typename Change>
+Attribute attributeOf(const std::vector<Vector>& values, const Placement& placement, const Change& change) {
+  std::vector<Vector> changed;
+  changed.reserve(values.size() * placement.instances.size());
+  for (size_t instance = 0; instance < placement.instances.size(); ++instance)
+    std::ranges::transform(values, std::back_inserter(changed), change);
+  return floatAttribute(sharedBytesOf(changed), Vector::length());
+}
 
-// In doubles, since the squares of a very small or very large model's lengths do not fit a float.
-aiVector3D unit(aiVector3t<double> v) { return v.SquareLength() > 0 ? aiVector3D(v.Normalize()) : aiVector3D(0, 0, 1); }
-
-// The indices of all faces that have this many corners. A mesh without faces is a point cloud.
-std::vector<uint32_t> indicesOf(const Placement& placed, unsigned corners) {
-  const aiMesh& mesh = placed.mesh;
-  std::vector<uint32_t> indices;
-  if (!mesh.HasFaces()) {
-    indices.resize(corners == 1 && mesh.HasPositions() ? mesh.mNumVertices : 0);
-    std::iota(indices.begin(), indices.end(), 0);
-    return indices;
+// Zero, unless floats would be too coarse there. A few vertices stand for each placement.
+glm::dvec3 originOf(const Model& model, const Rig& rig) {
+  const Pose pose = poseAt(rig, 0);
+  Box box;
+  for (const Placement& placement : model.placements) {
+    const size_t node = placement.skin ? placement.skin->joints.front() : placement.node;
+    const glm::dmat4 matrix = pose.matrices[node] * (placement.skin ? placement.skin->inverseBindMatrices.front()
+                                                                    : placement.instances.front());
+    const std::vector<glm::vec3>& positions = placement.primitive->positions;
+    constexpr size_t kSamples = 64;
+    for (size_t at = 0; at < positions.size(); at += positions.size() / kSamples + 1)
+      box.add(matrix * glm::dvec4(positions[at], 1));
   }
-  // Mirroring turns the winding over.
-  const bool reversed = corners == 3 && aiMatrix3x3t<double>(aiMatrix3x3(placed.matrix)).Determinant() < 0;
-  for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-    if (face.mNumIndices != corners) continue;
-    indices.insert(indices.end(), face.mIndices, face.mIndices + corners);
-    if (reversed) std::swap(indices.end()[-1], indices.end()[-2]);
-  }
-  return indices;
+  return isFarFromOrigin(box) ? box.lowest : glm::dvec3(0);
 }
 
-bool hasUsableNormals(const aiMesh& mesh, const std::vector<uint32_t>& indices) {
-  return mesh.HasNormals() && std::ranges::all_of(indices, [&](uint32_t index) {
-           return isFinite(mesh.mNormals[index]) && mesh.mNormals[index] != aiVector3D();
-         });
-}
-
-// An attribute of floats, whose vertex i is valueAt(i).
-template <typename ValueAt>
-Attribute attributeOf(size_t count, const ValueAt& valueAt) {
-  using Element = decltype(valueAt(0));
-  std::string bytes(count * sizeof(Element), '\0');
-  for (size_t i = 0; i < count; ++i) {
-    const Element value = valueAt(i);
-    std::memcpy(&bytes[i * sizeof value], &value, sizeof value);
-  }
-  return {.data = std::make_shared<std::string>(std::move(bytes)),
-          .size = sizeof(Element) / sizeof(float),
-          .stride = sizeof(Element)};
-}
-
-// Makes the part for one placement's points, lines or triangles.
-class PartBuilder {
+class MeshBuilder {
  public:
-  PartBuilder(const MeshFile& file, const Placement& placed, const MeshMaterial& material, unsigned corners,
-              std::vector<uint32_t> indices)
-      : file_(file),
-        mesh_(placed.mesh),
-        matrix_(placed.matrix),
-        material_(material),
-        corners_(corners),
-        indices_(std::move(indices)),
-        hasNormals_(hasUsableNormals(mesh_, indices_)),
-        isFaceted_(corners == 3 && !hasNormals_),
-        vertices_(isFaceted_ ? indices_.size() : mesh_.mNumVertices) {}
+  MeshBuilder(const Model& model, const MeshOptions& options, const Location& file)
+      : model_(model),
+        file_(file),
+        mesh_{&model, options.isPhysical, {model.nodes, options.clip ? model.clips[*options.clip] : Clip{}}},
+        isMoved_(model.nodes.size()),
+        isMorphed_(model.nodes.size()) {
+    mesh_.rig.origin = originOf(model, mesh_.rig);
+    start_ = poseAt(mesh_.rig, 0);
+    for (const Track& track : mesh_.rig.clip.tracks) {
+      if (track.seconds.size() > 1)
+        (track.property == Track::Property::Weights ? isMorphed_ : isMoved_)[track.node] = true;
+    }
+  }
 
-  void addTo(Mesh& result) const {
-    MeshPart& part = result.parts.emplace_back();
-    Geometry& geometry = part.geometry;
-    geometry.primitive = corners_ == 1 ? Primitive::Points : corners_ == 2 ? Primitive::Lines : Primitive::Triangles;
-    geometry.count = static_cast<int>(indices_.size());
-    if (!isFaceted_) {
-      const auto* bytes = reinterpret_cast<const char*>(indices_.data());
-      geometry.indices = {std::make_shared<std::string>(bytes, indices_.size() * sizeof(uint32_t))};
+  Mesh build() {
+    for (const bool blended : {false, true}) {
+      for (const Placement& placement : model_.placements) {
+        if ((materialOf(placement).alphaMode == AlphaMode::Blend) != blended) continue;
+        blended&& mesh_.isPhysical ? addEachInstance(placement) : addPart(placement);
+      }
     }
-    requireFinitePositions();
-    geometry.attributes["a_position"] = attributeOf(vertices_, [&](size_t i) { return position(sourceOf(i)); });
-    if (isFaceted_ || hasNormals_) geometry.attributes["a_normal"] = isFaceted_ ? faceNormals() : givenNormals();
-    if (mesh_.HasTextureCoords(material_.uvSet)) {
-      geometry.attributes["a_texcoord"] = textureCoordinates();
-      part.texture = material_.texture;
+    if (!moving_.empty()) {
+      mesh_.extent.push_back(positionsThroughClip());
+      mesh_.moving = std::make_shared<MovingMesh>(MovingMesh{mesh_.rig, std::move(moving_)});
     }
-    geometry.attributes["a_color"] = colors(part.texture.has_value());
-    for (auto& [name, attribute] : geometry.attributes) attribute.where = Location::ofFile(file_.path);
-    part.translucent = material_.translucent;
-    part.alphaCutoff = material_.alphaCutoff;
+    if (std::ranges::all_of(mesh_.parts,
+                            [](const MeshPart& part) { return part.geometry.primitive == Primitive::Points; })) {
+      for (const MeshPart& part : mesh_.parts) mesh_.cloudPoints += part.geometry.count;
+    }
+    return std::move(mesh_);
   }
 
  private:
-  [[nodiscard]] size_t sourceOf(size_t vertex) const { return isFaceted_ ? indices_[vertex] : vertex; }
-  [[nodiscard]] aiVector3D position(size_t source) const { return matrix_ * mesh_.mVertices[source]; }
+  [[nodiscard]] const Material& materialOf(const Placement& placement) const {
+    static const Material kGltfDefault{.isDoubleSided = false};
+    static const Material kOtherDefault = plainMaterial();
+    const std::optional<size_t>& index = placement.primitive->material;
+    return index ? model_.materials[*index] : model_.isGltf ? kGltfDefault : kOtherDefault;
+  }
 
-  void requireFinitePositions() const {
-    for (const uint32_t index : indices_) {
-      if (!isFinite(position(index)))
-        throw damagedMesh(Location::ofFile(file_.path), "a position is not a finite number");
+  [[nodiscard]] bool isMoved(std::optional<size_t> node) const {
+    while (node && !isMoved_[*node]) node = model_.nodes[*node].parent;
+    return node.has_value();
+  }
+
+  [[nodiscard]] bool moves(const Placement& placement) const {
+    if (isMorphed_[placement.node] && !placement.primitive->targets.empty()) return true;
+    if (!placement.skin) return isMoved(placement.node);
+    return std::ranges::any_of(placement.skin->joints, [&](size_t joint) { return isMoved(joint); });
+  }
+
+  // So that they can be sorted.
+  void addEachInstance(const Placement& placement) {
+    for (const glm::dmat4& instance : placement.instances) {
+      const Placement single{placement.primitive, placement.node, placement.skin, {instance}};
+      addPart(single);
+      mesh_.parts.back().centre = centreOf(single, *mesh_.parts.back().geometry.attributes.at("a_position").data);
     }
   }
 
-  [[nodiscard]] Attribute faceNormals() const {
-    aiVector3D normal;
-    return attributeOf(vertices_, [&](size_t i) {
-      const auto corner = [&](size_t k) { return aiVector3t<double>(position(indices_[i + k])); };
-      if (i % 3 == 0) normal = unit((corner(1) - corner(0)) ^ (corner(2) - corner(0)));
-      return normal;
-    });
+  [[nodiscard]] Transform centreOf(const Placement& placement, const std::string& startPositions) const {
+    const bool followsNode = !placement.skin && isMoved(placement.node);
+    Box box;
+    for (const glm::vec3& position :
+         followsNode ? std::span(placement.primitive->positions) : positionsIn(startPositions))
+      box.add(followsNode ? placement.instances.front() * glm::dvec4(position, 1) : glm::dvec4(position, 1));
+    const Transform toCentre = translationBy((box.lowest + box.highest) / 2.0);
+    return followsNode ? chained(toCentre, transformOfNode(mesh_, placement.node)) : toCentre;
   }
 
-  // By the cofactor matrix, which unlike the inverse exists for a node that is scaled flat.
-  [[nodiscard]] Attribute givenNormals() const {
-    const aiVector3t<double> x(matrix_.a1, matrix_.b1, matrix_.c1);
-    const aiVector3t<double> y(matrix_.a2, matrix_.b2, matrix_.c2);
-    const aiVector3t<double> z(matrix_.a3, matrix_.b3, matrix_.c3);
-    const double sign = (x ^ y) * z < 0 ? -1 : 1;
-    const std::array cofactors{(y ^ z) * sign, (z ^ x) * sign, (x ^ y) * sign};
-    return attributeOf(vertices_, [&](size_t i) {
-      const aiVector3t<double> normal = mesh_.mNormals[i];
-      return unit(cofactors[0] * normal.x + cofactors[1] * normal.y + cofactors[2] * normal.z);
-    });
-  }
-
-  [[nodiscard]] Attribute textureCoordinates() const {
-    const auto& m = material_.uvTransform;
-    return attributeOf(vertices_, [&](size_t i) {
-      const aiVector3D& uv = mesh_.mTextureCoords[material_.uvSet][sourceOf(i)];
-      return std::array{m[0] * uv.x + m[1] * uv.y + m[2], m[3] * uv.x + m[4] * uv.y + m[5]};
-    });
-  }
-
-  [[nodiscard]] Attribute colors(bool isTextured) const {
-    // STL has no standard for colours, and programs disagree on what its spare bits mean.
-    if (!mesh_.HasVertexColors(0) || file_.format == MeshFormat::Stl) {
-      const Color color = material_.color.value_or(isTextured ? kWhite : kLightGrey);
-      return {.constant = Value{Animated::constant({color.begin(), color.end()})}};
+  void addPart(const Placement& placement) {
+    const MeshPrimitive& primitive = *placement.primitive;
+    const bool isMoving = moves(placement);
+    const PosedVertices posed = posedVertices(placement, start_, isMoving);
+    if (isMoving) {
+      moving_.push_back({placement, posed});
+    } else {
+      mesh_.extent.push_back(posed.positions);
     }
-    const std::span given(mesh_.mColors[0], mesh_.mNumVertices);
-    // assimp leaves alpha at 0 for glTF's colours of three components.
-    const bool usesAlpha = (material_.translucent || material_.alphaCutoff) &&
-                           std::ranges::any_of(given, [](const aiColor4D& color) { return color.a != 0; });
-    const Color base = material_.color.value_or(kWhite);
-    return attributeOf(vertices_, [&](size_t i) {
-      const aiColor4D& own = given[sourceOf(i)];
-      return std::array{float(base[0] * own.r), float(base[1] * own.g), float(base[2] * own.b),
-                        float(base[3] * (usesAlpha ? own.a : 1))};
-    });
+    const glm::dmat3 linear(start_.matrices[placement.node] * placement.instances.front());
+    MeshPart& part = mesh_.parts.emplace_back();
+    part.material = &materialOf(placement);
+    part.nodeScale = std::cbrt(std::abs(glm::determinant(linear)));
+    part.geometry.primitive = primitive.kind;
+    part.geometry.count = static_cast<int>(primitive.cornerCount() * placement.instances.size());
+    auto& attributes = part.geometry.attributes;
+    attributes["a_position"] = floatAttribute(posed.positions, 3);
+    if (posed.normals) attributes["a_normal"] = floatAttribute(posed.normals, 3);
+    if (posed.tangents && mesh_.isPhysical) attributes["glshot_tangent"] = floatAttribute(posed.tangents, 4);
+    if (posed.indices) part.geometry.indices = {posed.indices};
+    addMaps(placement, part);
+    attributes["a_color"] = colorsOf(placement, part);
+    for (auto& [name, attribute] : attributes) attribute.where = file_;
   }
 
-  const MeshFile& file_;
-  const aiMesh& mesh_;
-  aiMatrix4x4 matrix_;
-  const MeshMaterial& material_;
-  unsigned corners_;
-  std::vector<uint32_t> indices_;
-  bool hasNormals_;
-  bool isFaceted_;  // each triangle gets vertices of its own, to carry its normal
-  size_t vertices_;
+  // Maps that agree in their coordinates share an attribute. One whose coordinates the part lacks is left out.
+  void addMaps(const Placement& placement, MeshPart& part) {
+    std::vector<std::pair<const TextureMap*, std::string>> added;
+    const auto coordinatesFor = [&](const TextureMap& map, bool isBase) -> std::optional<std::string> {
+      for (const auto& [other, name] : added) {
+        if (other->coordinateSet == map.coordinateSet && other->transform == map.transform) return name;
+      }
+      const auto set = placement.primitive->coordinates.find(map.coordinateSet);
+      if (set == placement.primitive->coordinates.end()) return std::nullopt;
+      const std::string name = isBase ? "a_texcoord" : fmt::format("glshot_texcoord{}", added.size());
+      part.geometry.attributes[name] =
+          attributeOf(set->second, placement, [&](glm::vec2 point) { return map.transform * glm::vec3(point, 1); });
+      return added.emplace_back(&map, name).second;
+    };
+    const auto addMap = [&](std::string_view name, bool isColor) {
+      const auto map = part.material->maps.find(name);
+      if (map == part.material->maps.end()) return;
+      if (const std::optional<std::string> coordinates = coordinatesFor(map->second, name == kBaseColorMap))
+        part.maps[name] = {bindingOf(map->second, isColor, *part.material), *coordinates, map->second.amount};
+    };
+    static const TextureMap kUntransformed;
+    addMap(kBaseColorMap, true);
+    if (added.empty()) coordinatesFor(kUntransformed, true);  // for a texture that the scene gives
+    if (!mesh_.isPhysical || part.material->isUnlit) return;
+    for (const MapKind& kind : kMaps) addMap(kind.name, kind.isColor);
+  }
+
+  std::shared_ptr<const TextureBinding> bindingOf(const TextureMap& map, bool isColor, const Material& material) {
+    if (const Error* missing = std::get_if<Error>(&map.image)) throw Error(*missing);
+    const SharedFile& image = std::get<SharedFile>(map.image);
+    TextureSource wanted{.files = {image}, .srgb = isColor && mesh_.isPhysical};
+    const bool hidesAlpha = !mesh_.isPhysical && material.alphaMode == AlphaMode::Opaque;
+    if (mesh_.isPhysical || hidesAlpha) wanted.format = {hidesAlpha ? Channels::Rgb : Channels::Rgba, Storage::Unorm8};
+    std::shared_ptr<const TextureSource>& source = sources_[{image.get(), wanted.srgb, hidesAlpha}];
+    if (!source) source = std::make_shared<TextureSource>(std::move(wanted));
+    return std::make_shared<TextureBinding>(TextureBinding{.source = source, .sampling = map.sampling, .where = file_});
+  }
+
+  [[nodiscard]] Attribute colorsOf(const Placement& placement, const MeshPart& part) const {
+    const std::vector<glm::vec4>& own = placement.primitive->colors;
+    const bool isBare = own.empty() && !part.maps.contains(kBaseColorMap) && !(mesh_.isPhysical && model_.isGltf);
+    const Color base = part.material->color.value_or(isBare ? kLightGrey : kWhite);
+    const auto colorOf = [&](const glm::vec4& vertex) {
+      glm::vec4 color = glm::dvec4(base[0], base[1], base[2], base[3]) * glm::dvec4(vertex);
+      if (part.material->alphaMode == AlphaMode::Opaque) color.a = 1;
+      for (int channel = 0; channel < 3 && mesh_.isPhysical && !model_.isGltf; ++channel)
+        color[channel] = linearOfSrgb(color[channel]);
+      return color;
+    };
+    if (!own.empty()) return attributeOf(own, placement, colorOf);
+    const glm::vec4 color = colorOf(glm::vec4(1));
+    return {.constant = Value{Animated::constant({color.r, color.g, color.b, color.a})}};
+  }
+
+  // At even times. A large model gives only some of its vertices each time, and others the next.
+  [[nodiscard]] SharedBytes positionsThroughClip() const {
+    constexpr size_t kTimes = 97;
+    constexpr size_t kMostPositions = 200'000;
+    constexpr size_t kFewestOfPart = 8;
+    size_t vertices = 0;
+    for (const MovingMesh::Part& part : moving_) vertices += positionsIn(*part.atStart.positions).size();
+    const size_t step = vertices * kTimes / kMostPositions + 1;
+    std::vector<glm::vec3> positions;
+    for (size_t time = 0; time <= kTimes; ++time) {
+      // The last lies just before the clip starts again.
+      const Pose pose = poseAt(mesh_.rig, mesh_.rig.clip.seconds * std::min(1.0 * time / kTimes, 1 - 1e-6));
+      for (const MovingMesh::Part& part : moving_) {
+        const size_t ownStep =
+            time == 0 ? 1 : std::min(step, part.placement.primitive->positions.size() / kFewestOfPart + 1);
+        addPosedPositions(part.placement, pose, time % ownStep, ownStep, positions);
+      }
+    }
+    return sharedBytesOf(positions);
+  }
+
+  const Model& model_;
+  const Location& file_;
+  Mesh mesh_;
+  Pose start_;
+  std::vector<bool> isMoved_;  // by node: a track of its own changes it
+  std::vector<bool> isMorphed_;
+  std::vector<MovingMesh::Part> moving_;
+  std::map<std::tuple<const DeferredFile*, bool, bool>, std::shared_ptr<const TextureSource>> sources_;
 };
 
 }  // namespace
 
-bool hasMeshExtension(const Path& path) { return meshFormatOf(path).has_value(); }
-
-Mesh loadMesh(const Path& path, const Location& namedAt, InputFiles& files) {
-  const MeshFile file = readMeshFile(path, namedAt, files);
-
-  std::vector<Placement> placements;
-  if (file.scene->mRootNode) collectPlacements(*file.scene, *file.scene->mRootNode, {}, placements);
-  uint64_t vertices = 0;
-  for (const Placement& placed : placements) {
-    vertices += std::max<uint64_t>(placed.mesh.mNumVertices, uint64_t{3} * placed.mesh.mNumFaces);
+Mesh meshOf(const Model& model, const MeshOptions& options, const Location& file) {
+  Mesh mesh = MeshBuilder(model, options, file).build();
+  Box box;
+  for (const SharedBytes& bytes : mesh.extent) {
+    for (const glm::vec3& position : positionsIn(*bytes)) box.add(position);
   }
-  requireMeshVertices(vertices, Location::ofFile(path));
-
-  Mesh mesh;
-  std::map<unsigned, MeshMaterial> materials;  // only those in use, so that another's missing texture does no harm
-  for (const Placement& placed : placements) {
-    const unsigned index = placed.mesh.mMaterialIndex;
-    if (!materials.contains(index)) materials[index] = readMeshMaterial(file, index, files);
-    for (const unsigned corners : {3, 2, 1}) {
-      std::vector<uint32_t> indices = indicesOf(placed, corners);
-      if (!indices.empty()) PartBuilder(file, placed, materials[index], corners, std::move(indices)).addTo(mesh);
-    }
-  }
-  if (mesh.parts.empty()) throw badInput(Location::ofFile(path), "the mesh holds nothing to draw");
-  std::stable_partition(mesh.parts.begin(), mesh.parts.end(), [](const MeshPart& part) { return !part.translucent; });
+  if (!std::isfinite(glm::distance(box.lowest, box.highest)))
+    throw damagedMesh(file, "a position is not a finite number");
+  if (box.lowest == box.highest && mesh.cloudPoints == 0)
+    throw badInput(file, "the mesh holds nothing to draw: all its vertices lie at one point");
   return mesh;
+}
+
+Transform transformOfNode(const Mesh& mesh, size_t node) {
+  return {{{.kind = TransformStep::Kind::Node, .rig = std::make_shared<Rig>(chainOf(mesh.rig, node))}}};
+}
+
+Box boxOf(const Model& model) {
+  Rig rig{model.nodes};
+  rig.origin = originOf(model, rig);
+  const Pose pose = poseAt(rig, 0);
+  Box box;
+  for (const Placement& placement : model.placements) {
+    std::vector<glm::vec3> positions;
+    addPosedPositions(placement, pose, 0, 1, positions);
+    for (const glm::vec3& position : positions) box.add(rig.origin + glm::dvec3(position));
+  }
+  return box;
 }
 
 }  // namespace glshot

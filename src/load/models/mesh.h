@@ -4,24 +4,53 @@
 #include <optional>
 #include <vector>
 
-#include "scene/scene.h"
+#include "load/models/model.h"
 
+// A model made ready for draws: posed, with node transforms applied, and with its images bound.
 namespace glshot {
 
-// What one draw shows of a mesh file. Node transforms are applied, and the base colour is part of a_color.
+struct MeshOptions {
+  std::optional<size_t> clip;  // nothing: the rest pose
+  bool isPhysical = false;     // for the shaders of shaders/models/, which take linear colours and every map
+
+  auto operator<=>(const MeshOptions&) const = default;
+};
+
+struct BoundMap {
+  std::shared_ptr<const TextureBinding> binding;
+  std::string coordinates;  // the attribute's name
+  double amount = 1;
+};
+
+// What one draw shows.
 struct MeshPart {
-  Geometry geometry;                      // a_position, a_color and, where the part has them, a_normal and a_texcoord
-  std::optional<TextureBinding> texture;  // the base colour, for u_tex0
-  bool translucent = false;               // its material asks for alpha blending; such parts come last
-  std::optional<double> alphaCutoff;      // fragments of less alpha are dropped, and the rest are opaque
+  // a_position and a_color, which includes the base colour, and where the part has them a_normal, a_texcoord,
+  // glshot_tangent and the further coordinates of its maps.
+  Geometry geometry;
+  const Material* material = nullptr;
+  std::map<std::string_view, BoundMap> maps;
+  double nodeScale = 1;
+  Transform centre;  // takes the origin to the middle of a part that is blended
 };
 
 struct Mesh {
-  std::vector<MeshPart> parts;
+  const Model* model = nullptr;
+  bool isPhysical = false;
+  Rig rig;                                   // positions are measured from its origin
+  std::vector<MeshPart> parts;               // blended ones last
+  std::shared_ptr<const MovingMesh> moving;  // null if nothing moves
+  // Floats, three for each position: those of the parts that stand still, and many from all through the clip.
+  std::vector<SharedBytes> extent;
+  size_t cloudPoints = 0;  // 0 unless it has nothing but points
 };
 
-bool hasMeshExtension(const Path& path);
+// It points into `model`.
+Mesh meshOf(const Model& model, const MeshOptions& options, const Location& file);
 
-Mesh loadMesh(const Path& path, const Location& namedAt, InputFiles& files);
+// Takes the origin to a node of the mesh.
+Transform transformOfNode(const Mesh& mesh, size_t node);
+
+// Of the rest pose.
+Box boxOf(const Model& model);
 
 }  // namespace glshot

@@ -156,7 +156,17 @@ Camera readCamera(const Json& object, ErrorList& mistakes) {
   Camera camera{.where = object.where()};
   Fields fields(object, keys::kCamera, mistakes);
   const auto read = [&](const Json& value, const ValueShape& shape) { return readAnimated(value, shape, mistakes); };
-  fields.step([&] { camera.eye = read(fields.require("eye"), kVector); });
+  const Json& kind = fields.oneOf({"eye", "fit", "file"});
+  if (kind.key != "eye") fields.forbid({"target", "up", "fov", "near", "far", "ortho"}, "goes with \"eye\"");
+  if (kind.key != "fit") fields.forbid({"azimuth", "elevation", "margin"}, "goes with \"fit\": true");
+  if (kind.key == "fit") {
+    if (!readBool(kind)) throw badInput(kind.where(), R"("fit" can only be true; for another view, give an "eye")");
+    Fit& fit = camera.fit.emplace();
+    fields.read("azimuth", fit.azimuth, read, kScalar);
+    fields.read("elevation", fit.elevation, read, kScalar);
+    fields.read("margin", fit.margin, read, kScalar);
+  }
+  fields.read("eye", camera.eye, read, kVector);
   fields.read("target", camera.target, read, kVector);
   fields.read("up", camera.up, read, kVector);
   fields.read("fov", camera.fov, read, kScalar);

@@ -13,6 +13,7 @@ Value readValue(const Json& value, ErrorList& mistakes);
 
 Transform readTransform(const Json& steps, ErrorList& mistakes);
 
+// One from a "file" comes back empty, and a fitted one without its sphere.
 Camera readCamera(const Json& object, ErrorList& mistakes);
 
 }  // namespace glshot

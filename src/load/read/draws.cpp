@@ -1,24 +1,16 @@
 #include "load/read/draws.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/limits.h"
 #include "base/text.h"
 #include "load/read/animation.h"
 #include "load/read/geometry.h"
 #include "load/read/state.h"
-#include "scene/motion.h"
 
 namespace glshot {
 namespace {
-
-std::vector<const Json*> valuesOf(const Settings& settings, KeyList keys) {
-  std::vector<const Json*> values;
-  for (const std::string_view key : keys) values.push_back(settings.find(key));
-  return values;
-}
-
-bool isFit(const Json& camera) { return camera.isString() && plainSpelling(camera.text) == "fit"; }
 
 void readDuring(const Json& value, Draw& draw) {
   const std::vector<Json>& frames = readItems(value, 1, 2, "[first, last] or [first]");
@@ -69,6 +61,17 @@ void fillMeshAttributes(Geometry& geometry, const ShaderSource& vertex) {
   }
 }
 
+// Else each part is fitted by itself, as other geometry is.
+bool isFittedWhole(const PlacedMesh& mesh) { return mesh.shading != nullptr || mesh.mesh->moving || mesh.turns; }
+
+// The built-in shader uses positions only to see which way a surface faces, which floats cannot tell far away.
+void keepNearOrigin(const PlacedMesh& mesh, Draw& draw) {
+  if (mesh.mesh->rig.origin == glm::dvec3(0)) return;
+  Transform turn = *mesh.transform;
+  std::erase_if(turn.steps, [](const TransformStep& step) { return step.kind == TransformStep::Kind::Translate; });
+  draw.uniforms.try_emplace("u_modelMatrix", std::make_shared<Value>(Value{std::move(turn)}));
+}
+
 // A misspelt name would be taken for the resolution of a sampler with no texture, which is zero.
 void checkSamplerResolution(const Value& value, const Settings& settings) {
   const auto* builtIn = std::get_if<BuiltInValue>(&value.content);
@@ -103,15 +106,13 @@ void checkDrawCount(size_t count, const Scene& scene) {
   throw badInput(scene.where, "the scene has more than the limit of {} draws", limits::kDraws);
 }
 
-void OpenPass::finishFit() {
-  if (fitCamera) fitCamera->fit = enclose(fitted);
-}
-
 DrawReader::DrawReader(SceneBuilder& builder, TextureReader& textures)
     : builder_(builder),
       textures_(textures),
       programs_(builder),
       vertexSets_(builder),
+      meshes_(builder),
+      cameras_(builder.mistakes),
       shadertoyInputs_(builder.scene),
       white_(plainTexture({1, 1}, {255, 255, 255, 255}, builder.scene.where)) {}
 
@@ -141,9 +142,14 @@ ShadersBelow DrawReader::read(const Settings& settings, const Location& where, O
   used.shaders = {given.vertex, given.fragment};
   used.shaders.erase(nullptr);
   const bool good = attempt(mistakes, [&] {
-    for (const VertexSet& vertexSet : vertexSets_.vertexSets(settings)) {
-      if (!used.isIncomplete) {
-        addVertexSet(settings, given, vertexSet, draw, open, used);
+    const bool isPlain = used.isIncomplete || given.vertex || given.fragment || settings.find("effect") != nullptr;
+    const PlacedMesh* mesh = usesMesh(settings) ? &meshes_.placed(settings, isPlain, draw.transform.get()) : nullptr;
+    if (mesh != nullptr) aimAtMesh(settings, *mesh, draw, open);
+    for (const VertexSet& vertexSet : vertexSets_.vertexSets(settings, mesh != nullptr ? mesh->mesh : nullptr)) {
+      if (mesh != nullptr && mesh->shading != nullptr) {
+        addPhysicalPart(settings, vertexSet, *mesh, draw, open, used);
+      } else if (!used.isIncomplete) {
+        addVertexSet(settings, given, vertexSet, mesh, draw, open, used);
       } else if (hasOneLength(vertexSet)) {
         // Whichever data the missing shader reads, the same ranges and indices are wrong.
         geometry(settings, vertexSet, {}, where);
@@ -155,10 +161,10 @@ ShadersBelow DrawReader::read(const Settings& settings, const Location& where, O
 }
 
 // What all parts of a mesh have in common.
-Draw DrawReader::readShared(const Settings& settings, const OpenPass& open) {
+Draw DrawReader::readShared(const Settings& settings, OpenPass& open) {
   Draw draw;
   readNamed(settings, draw);
-  draw.state = states_.get({valuesOf(settings, keys::kState), open.pixelScale},
+  draw.state = states_.get({settings.findEach(keys::kState), open.pixelScale},
                            [&] { return readDrawState(builder_, settings, open.pixelScale); });
   const Json* blend = settings.find("blend");
   if (blend != nullptr && open.pass.targets.empty() && isAlphaBlendInGlTerms(*blend, draw.state.blend)) {
@@ -168,10 +174,14 @@ Draw DrawReader::readShared(const Settings& settings, const OpenPass& open) {
     return transforms_.get(&steps,
                            [&] { return std::make_shared<Transform>(readTransform(steps, builder_.mistakes)); });
   });
-  builder_.read(settings.find("camera"), draw.camera,
-                [&](const Json& camera) { return cameras_.get(&camera, [&] { return readGivenCamera(camera); }); });
+  builder_.read(settings.find("camera"), draw.camera, [&](const Json& camera) {
+    const CameraKey& key = cameras_.key(&camera);
+    const std::shared_ptr<const Camera> used = open.cameras.use(key);
+    return key.isFitted() ? nullptr : used;  // which waits for geometry
+  });
   if (const Json* during = settings.find("during")) attempt(builder_.mistakes, [&] { readDuring(*during, draw); });
   attempt(builder_.mistakes, [&] { effectOf(settings); });
+  meshes_.keys(settings);
   return draw;
 }
 
@@ -196,18 +206,23 @@ void DrawReader::readNamed(const Settings& settings, Draw& draw) {
   }
 }
 
-// Null for no camera, and for "fit", which waits for the geometry.
-std::shared_ptr<const Camera> DrawReader::readGivenCamera(const Json& value) {
-  if (value.isFalse() || isFit(value)) return nullptr;
-  if (!value.isObject()) throw wrongValue(value, R"("fit", false or an object, such as {"eye": [0, 0, 3]})");
-  auto camera = std::make_shared<Camera>(readCamera(value, builder_.mistakes));
-  const Timeline& timeline = builder_.scene.timeline;
-  matricesAt(*camera, 1, timeline.secondsAt(timeline.firstFrame));
-  return camera;
+void DrawReader::aimAtMesh(const Settings& settings, const PlacedMesh& mesh, Draw& draw, OpenPass& open) {
+  CameraKey& key = cameras_.key(settings.find("camera"));
+  draw.transform = mesh.transform;
+  draw.camera = open.cameras.use(key);
+  if (key.isFitted()) {
+    if (isFittedWhole(mesh)) open.cameras.addToFit(mesh.bounds);
+  } else if (key.camera) {
+    lookAtMesh(key, mesh);
+  }
+  if (mesh.shading != nullptr && meshes_.keys(settings).look.environment.isBackground && !open.hasSky) {
+    open.pass.draws.insert(open.pass.draws.begin(), mesh.shading->sky(draw));
+    open.hasSky = true;
+  }
 }
 
 void DrawReader::addVertexSet(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
-                              Draw draw, OpenPass& open, ShadersBelow& used) {
+                              const PlacedMesh* mesh, Draw draw, OpenPass& open, ShadersBelow& used) {
   ProgramSource source{.vertex = given.vertex,
                        .fragment = given.fragment,
                        .fullScreen = !given.vertex && !hasGeometry(vertexSet, settings, given)};
@@ -217,7 +232,13 @@ void DrawReader::addVertexSet(const Settings& settings, const GivenShaders& give
       throw badInput(layout->keyWhere(), R"("layout" needs "vertices")");
     return;
   }
-  if (vertexSet.part != nullptr) addMeshDefaults(settings, given, vertexSet, draw);
+  if (mesh != nullptr) {
+    addPartState(settings, *mesh, *vertexSet.part, draw);
+    const auto base = vertexSet.part->maps.find(kBaseColorMap);
+    if (base != vertexSet.part->maps.end()) draw.textures.try_emplace("u_tex0", base->second.binding);
+    if (given.fragment) draw.textures.try_emplace("u_tex0", white_);
+    if (!given.vertex && !given.fragment) keepNearOrigin(*mesh, draw);
+  }
   if (source.fullScreen) {
     source.vertex = programs_.fullScreenVertex(source.fragment);
     draw.state.cull = Cull::None;
@@ -228,11 +249,33 @@ void DrawReader::addVertexSet(const Settings& settings, const GivenShaders& give
   if (!source.vertex) source.vertex = programs_.geometryVertex(source.fragment, vertexSet);
   used.shaders.insert({source.vertex, source.fragment});
 
-  draw.program = programs_.program(source, settings);
   attempt(builder_.mistakes, [&] { draw.geometry = geometry(settings, vertexSet, source, draw.where); });
+  if (!given.vertex && draw.geometry && draw.geometry->primitive == Primitive::Points) {
+    addPointSize(settings, mesh, open, draw);
+    source.defines["GLSHOT_SIZES_POINTS"] = "1";
+  }
+  draw.program = programs_.program(source, settings);
   const Json* camera = settings.find("camera");
-  if (camera != nullptr ? isFit(*camera) && !source.fullScreen : vertexSet.part != nullptr)
-    addToFit(vertexSet, draw, open);
+  if ((camera != nullptr || mesh != nullptr) && !source.fullScreen && cameras_.key(camera).isFitted()) {
+    draw.camera = open.cameras.use(cameras_.key(camera));
+    if (mesh == nullptr || !isFittedWhole(*mesh)) addToFit(vertexSet, draw, open);
+  }
+  push(std::move(draw), open);
+}
+
+void DrawReader::addPhysicalPart(const Settings& settings, const VertexSet& vertexSet, const PlacedMesh& mesh,
+                                 Draw draw, OpenPass& open, ShadersBelow& used) {
+  addPartState(settings, mesh, *vertexSet.part, draw);
+  addPointSize(settings, &mesh, open, draw);
+  draw.geometry = geometry(settings, vertexSet, {}, draw.where);
+  mesh.shading->shade(*vertexSet.part, draw);
+  used.shaders.insert({draw.program->vertex, draw.program->fragment});
+  // The far side of a blended shell must be drawn before its near side.
+  if (draw.sortPoint && draw.state.cull == Cull::None && draw.geometry->primitive == Primitive::Triangles) {
+    draw.state.cull = Cull::Front;
+    push(draw, open);
+    draw.state.cull = Cull::Back;
+  }
   push(std::move(draw), open);
 }
 
@@ -241,8 +284,8 @@ SharedShader DrawReader::useBuiltInShader(const Settings& settings, const GivenS
   used.hasBuiltIn = true;
   const Effect& effect = effectOf(settings);
   draw.uniforms.insert(effect.uniforms.begin(), effect.uniforms.end());
-  const std::optional<double> cutoff = vertexSet.part != nullptr ? vertexSet.part->alphaCutoff : std::nullopt;
-  if (cutoff) draw.uniforms[std::string(kEffectCutoff)] = std::make_shared<Value>(Value{Animated::constant({*cutoff})});
+  const bool cutsOut = vertexSet.part != nullptr && vertexSet.part->material->alphaMode == AlphaMode::Mask;
+  if (cutsOut) draw.uniforms[std::string(kEffectCutoff)] = constantValue({vertexSet.part->material->alphaCutoff});
   const auto samples = [&](const std::string& sampler, bool hasCoordinates) {
     if (hasCoordinates || given.vertex) used.builtInSamplers.insert(sampler);
     return (hasCoordinates || given.vertex) && draw.textures.contains(sampler);
@@ -252,22 +295,22 @@ SharedShader DrawReader::useBuiltInShader(const Settings& settings, const GivenS
       .texture1 = samples("u_tex1", vertexSet.has("a_texcoord") || vertexSet.has("a_texcoord1")),
       .lit = effect.lit && vertexSet.has("a_normal"),
       .combine = effect.combine,
-      .cutOut = cutoff.has_value(),
+      .cutOut = cutsOut,
       .twoSided = vertexSet.part != nullptr};
   return programs_.builtInFragment(features, given.vertex ? given.vertex->declared.version : 100);
 }
 
-void DrawReader::addMeshDefaults(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
-                                 Draw& draw) const {
-  if (vertexSet.texture) draw.textures.try_emplace("u_tex0", vertexSet.texture);
-  if (given.fragment) draw.textures.try_emplace("u_tex0", white_);
-  const bool blends = vertexSet.part->translucent && settings.find("blend") == nullptr;
-  if (blends) draw.state.blend = words::kAlphaBlend;
-  // Translucent faces are not sorted, so one that wrote its depth would hide those behind it.
-  if (settings.find("depth") == nullptr) draw.state.depth = Depth{.write = !blends};
+void DrawReader::addPointSize(const Settings& settings, const PlacedMesh* mesh, const OpenPass& open, Draw& draw) {
+  // As far apart as the points of an evenly scanned surface lie, but a few points stay dots.
+  constexpr double kLargestShare = 1.0 / 64;
+  const std::optional<double>& given = meshes_.keys(settings).pointSize;
+  const size_t points = mesh != nullptr && !given ? mesh->mesh->cloudPoints : 0;
+  const double share = points == 0 ? 0 : std::min(kLargestShare, 1 / std::sqrt(points));
+  draw.uniforms["glshot_pointSize"] = constantValue({given ? std::max(*given * open.pixelScale, 1.0) : 1, share});
+  draw.uniforms["glshot_resolution"] = std::make_shared<Value>(Value{BuiltInValue{BuiltIn::Resolution}});
 }
 
-void DrawReader::addToFit(const VertexSet& vertexSet, Draw& draw, OpenPass& open) {
+void DrawReader::addToFit(const VertexSet& vertexSet, const Draw& draw, OpenPass& open) {
   const auto positions = vertexSet.streams.find("a_position");
   if (positions == vertexSet.streams.end() || positions->second.attribute.buffer) {
     throw badInput(draw.where, R"(the camera "fit" needs a mesh, or data in the attribute "a_position")");
@@ -275,15 +318,13 @@ void DrawReader::addToFit(const VertexSet& vertexSet, Draw& draw, OpenPass& open
   const Attribute& attribute = positions->second.attribute;
   const auto measure = [&] { return boundsOf(attribute, positions->second.rows); };
   const Bounds bounds = attribute.data ? bounds_.get({attribute.data.get(), attribute.offset}, measure) : measure();
-  open.fitted.push_back(draw.transform ? sweep(bounds, *draw.transform) : bounds);
-  if (!open.fitCamera) open.fitCamera = std::make_shared<Camera>(Camera{.where = draw.where});
-  draw.camera = open.fitCamera;
+  open.cameras.addToFit(draw.transform ? sweep(bounds, *draw.transform) : bounds);
 }
 
 std::shared_ptr<const Geometry> DrawReader::geometry(const Settings& settings, const VertexSet& vertexSet,
                                                      const ProgramSource& program, const Location& where) {
   const ShaderSource* vertex = program.fullScreen ? nullptr : program.vertex.get();
-  return geometries_.get({valuesOf(settings, keys::kRange), &vertexSet, vertex}, [&] {
+  return geometries_.get({settings.findEach(keys::kRange), &vertexSet, vertex}, [&] {
     Geometry made = program.fullScreen ? fullScreenGeometry(builder_, settings)
                                        : makeGeometry(builder_, settings, vertexSet, vertex, where);
     if (vertexSet.part != nullptr && vertex != nullptr) fillMeshAttributes(made, *vertex);

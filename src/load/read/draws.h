@@ -3,8 +3,9 @@
 #include <memory>
 
 #include "load/hosts/shadertoy_inputs.h"
+#include "load/read/cameras.h"
 #include "load/read/effect.h"
-#include "load/read/fit.h"
+#include "load/read/meshes.h"
 #include "load/read/names.h"
 #include "load/read/programs.h"
 
@@ -15,11 +16,8 @@ struct OpenPass {
   Pass pass;
   double pixelScale = 1;
   bool sceneDispatches = false;  // some pass does, so an inherited compute shader has its use
-  // All draws with a "fit" camera share this one, which finishFit aims.
-  std::shared_ptr<Camera> fitCamera;
-  std::vector<Bounds> fitted;
-
-  void finishFit();
+  PassCameras cameras;
+  bool hasSky = false;
 };
 
 // Bad input past the limit.
@@ -34,16 +32,17 @@ class DrawReader {
   ShadersBelow read(const Settings& settings, const Location& where, OpenPass& open);
 
  private:
-  Draw readShared(const Settings& settings, const OpenPass& open);
+  Draw readShared(const Settings& settings, OpenPass& open);
   void readNamed(const Settings& settings, Draw& draw);
-  std::shared_ptr<const Camera> readGivenCamera(const Json& value);
-  void addVertexSet(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet, Draw draw,
-                    OpenPass& open, ShadersBelow& used);
+  void aimAtMesh(const Settings& settings, const PlacedMesh& mesh, Draw& draw, OpenPass& open);
+  void addVertexSet(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
+                    const PlacedMesh* mesh, Draw draw, OpenPass& open, ShadersBelow& used);
+  void addPhysicalPart(const Settings& settings, const VertexSet& vertexSet, const PlacedMesh& mesh, Draw draw,
+                       OpenPass& open, ShadersBelow& used);
   SharedShader useBuiltInShader(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
                                 Draw& draw, ShadersBelow& used);
-  void addMeshDefaults(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
-                       Draw& draw) const;
-  void addToFit(const VertexSet& vertexSet, Draw& draw, OpenPass& open);
+  void addPointSize(const Settings& settings, const PlacedMesh* mesh, const OpenPass& open, Draw& draw);
+  void addToFit(const VertexSet& vertexSet, const Draw& draw, OpenPass& open);
   std::shared_ptr<const Geometry> geometry(const Settings& settings, const VertexSet& vertexSet,
                                            const ProgramSource& program, const Location& where);
   void push(Draw draw, OpenPass& open);
@@ -53,13 +52,14 @@ class DrawReader {
   TextureReader& textures_;
   ProgramReader programs_;
   VertexSetReader vertexSets_;
+  MeshReader meshes_;
+  CameraReader cameras_;
   ShadertoyInputs shadertoyInputs_;
   SharedBinding white_;
   size_t drawCount_ = 0;
 
   Memo<const Json*, std::shared_ptr<const Value>> values_;
   Memo<const Json*, std::shared_ptr<const Transform>> transforms_;
-  Memo<const Json*, std::shared_ptr<const Camera>> cameras_;
   Memo<const Json*, Effect> effects_;
   Memo<std::pair<std::vector<const Json*>, double>, DrawState> states_;
   Memo<std::tuple<std::vector<const Json*>, const VertexSet*, const ShaderSource*>, std::shared_ptr<const Geometry>>

@@ -29,12 +29,9 @@ Effect readEffect(const Json* object, ErrorList& mistakes) {
       fields.read("light", light, readDirection);
     }
   }
-  const auto set = [&](std::string_view name, std::vector<double> numbers) {
-    effect.uniforms[std::string(name)] = std::make_shared<Value>(Value{Animated::constant(std::move(numbers))});
-  };
-  set(kEffectColor, {color.begin(), color.end()});
-  set(kEffectLight, light);
-  set(kEffectAmbient, {ambient});
+  effect.uniforms = {{std::string(kEffectColor), constantValue({color.begin(), color.end()})},
+                     {std::string(kEffectLight), constantValue(light)},
+                     {std::string(kEffectAmbient), constantValue({ambient})}};
   return effect;
 }
 

@@ -7,9 +7,12 @@
 
 #include "load/read/stored.h"
 #include "scene/motion.h"
+#include "scene/posing.h"
 
 namespace glshot {
 namespace {
+
+constexpr int kSamplesBetweenKeys = 61;  // prime, so that whole turns do not all land on the same few angles
 
 glm::dvec3 positionAt(const Attribute& attribute, size_t row) {
   glm::dvec3 position(0);
@@ -52,7 +55,6 @@ Bounds moved(const Bounds& bounds, const glm::dmat4& matrix) {
 }
 
 void addSampleTimes(const Animated& animated, std::vector<double>& times) {
-  constexpr int kSamplesBetweenKeys = 61;  // prime, so that whole turns do not all land on the same few angles
   for (const Animated& component : animated.components) addSampleTimes(component, times);
   for (size_t key = 1; key < animated.keys.size(); ++key) {
     for (int sample = 0; sample <= kSamplesBetweenKeys; ++sample) {
@@ -74,6 +76,26 @@ Bounds boundsOf(const Attribute& positions, size_t rows) {
   return point;
 }
 
+Bounds boundsOf(std::span<const SharedBytes> positions) {
+  std::vector<Bounds> corners;
+  for (const SharedBytes& list : positions) {
+    const std::span<const glm::vec3> points = positionsIn(*list);
+    glm::vec3 lowest = points.front();
+    glm::vec3 highest = lowest;
+    for (const glm::vec3& point : points)
+      std::tie(lowest, highest) = std::pair(min(lowest, point), max(highest, point));
+    corners.insert(corners.end(), {{lowest}, {highest}});
+  }
+  Bounds all = around(corners.size(), [&](size_t i) { return corners[i]; });
+  double squared = 0;
+  for (const SharedBytes& list : positions) {
+    for (const glm::dvec3 point : positionsIn(*list))
+      squared = std::max(squared, glm::dot(point - all.centre, point - all.centre));
+  }
+  all.radius = std::sqrt(squared);
+  return all;
+}
+
 Bounds sweep(Bounds bounds, const Transform& transform) {
   // Step by step, since each may loop with a period of its own.
   for (const TransformStep& step : transform.steps) {
@@ -89,6 +111,20 @@ Bounds sweep(Bounds bounds, const Transform& transform) {
 Sphere enclose(std::span<const Bounds> all) {
   const Bounds bounds = around(all.size(), [&](size_t i) { return all[i]; });
   return {{bounds.centre.x, bounds.centre.y, bounds.centre.z}, bounds.radius > 0 ? bounds.radius : 1};
+}
+
+void addDepths(const Bounds& bounds, const Camera& camera, DepthRange& range) {
+  std::vector<double> times{0};
+  addSampleTimes(camera.eye, times);
+  addSampleTimes(camera.target, times);
+  for (int sample = 1; camera.mount && !camera.mount->isConstant() && sample < kSamplesBetweenKeys; ++sample)
+    times.push_back(camera.mount->steps.front().rig->clip.seconds * sample / kSamplesBetweenKeys);
+  for (const double seconds : times) {
+    const glm::dvec4 row = depthRowAt(camera, seconds);
+    const double middle = glm::dot(row, glm::dvec4(bounds.centre, 1));
+    const double reach = std::min(bounds.radius, glm::dot(glm::abs(glm::dvec3(row) * bounds.halfSides), glm::dvec3(1)));
+    range = {std::min(range.nearest, middle - reach), std::max(range.farthest, middle + reach)};
+  }
 }
 
 }  // namespace glshot

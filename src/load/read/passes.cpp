@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "load/read/draws.h"
+#include "load/shading/glass.h"
 
 namespace glshot {
 namespace {
@@ -144,7 +145,7 @@ class PassReader {
     const auto readListed = [&](const Json& object) { return readListedDraw(settings, object, open); };
     ShadersBelow below = draws == nullptr ? readDraw(settings, where, open) : readEach(*draws, readListed);
     checkNamesMeet(settings, below, mistakes_);
-    open.finishFit();
+    open.cameras.finish(builder_);
     builder_.scene.passes.push_back(std::move(pass));
     return below;
   }
@@ -201,6 +202,7 @@ class PassReader {
 void readPasses(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures) {
   settings.replacer->beginDraws();
   PassReader(builder, settings, textures).readAll();
+  arrangeTransparency(builder.scene);
   std::ranges::copy(settings.replacer->warnings(), std::back_inserter(builder.scene.warnings));
 }
 

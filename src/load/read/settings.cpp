@@ -70,6 +70,13 @@ Settings::Entry Settings::entry(std::string_view key) const {
   return found == values_.end() ? Entry{} : found->second;
 }
 
+std::vector<const Json*> Settings::findEach(std::span<const std::string_view> keys) const {
+  std::vector<const Json*> values;
+  values.reserve(keys.size());
+  for (const std::string_view key : keys) values.push_back(find(key));
+  return values;
+}
+
 const Json* Settings::findOwn(std::string_view key) const {
   const Entry found = entry(key);
   return isOwn(found) ? found.value : nullptr;

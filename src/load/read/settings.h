@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string_view>
 
 #include "load/read/image_replacer.h"
@@ -27,6 +28,7 @@ class Settings {
   // Null where the key is not given.
   [[nodiscard]] const Json* find(std::string_view key) const { return entry(key).value; }
   [[nodiscard]] Entry entry(std::string_view key) const;
+  [[nodiscard]] std::vector<const Json*> findEach(std::span<const std::string_view> keys) const;
   // As find, but not what was inherited.
   [[nodiscard]] const Json* findOwn(std::string_view key) const;
   [[nodiscard]] bool isOwn(const Entry& entry) const { return entry.layer >= firstOwnLayer_; }

@@ -3,17 +3,20 @@
 namespace glshot {
 namespace {
 
-VertexSet shapeOfPart(const MeshPart& part) {
-  VertexSet vertexSet{.part = &part};
-  for (const auto& [name, attribute] : part.geometry.attributes) {
-    vertexSet.streams[name] = attribute.constant ? Stream{attribute} : streamOver(attribute, attribute.data->size());
+std::vector<VertexSet> setsOfParts(const Mesh& mesh) {
+  std::vector<VertexSet> all;
+  for (const MeshPart& part : mesh.parts) {
+    VertexSet& vertexSet = all.emplace_back(VertexSet{.part = &part});
+    for (const auto& [name, attribute] : part.geometry.attributes) {
+      vertexSet.streams[name] = attribute.constant ? Stream{attribute} : streamOver(attribute, attribute.data->size());
+    }
+    if (part.geometry.indices) vertexSet.indices = indexListOf(*part.geometry.indices, nullptr);
   }
-  if (part.geometry.indices) vertexSet.indices = indexListOf(*part.geometry.indices, nullptr);
-  if (part.texture) vertexSet.texture = std::make_shared<TextureBinding>(*part.texture);
-  return vertexSet;
+  return all;
 }
 
-// Whether the mesh is drawn, and not vertices that are given further in.
+}  // namespace
+
 bool usesMesh(const Settings& settings) {
   const Settings::Entry mesh = settings.entry("mesh");
   if (mesh.value == nullptr || settings.entry("vertices").layer > mesh.layer) return false;
@@ -26,24 +29,10 @@ bool usesMesh(const Settings& settings) {
   return true;
 }
 
-}  // namespace
-
-const std::vector<VertexSet>& VertexSetReader::vertexSets(const Settings& settings) {
-  std::vector<const Json*> given;
-  for (const std::string_view key : {"mesh", "vertices", "layout", "indices"}) given.push_back(settings.find(key));
+const std::vector<VertexSet>& VertexSetReader::vertexSets(const Settings& settings, const Mesh* mesh) {
+  std::vector<const Json*> given = settings.findEach(keys::list("mesh", "vertices", "layout", "indices"));
   for (const auto& [name, entry] : settings.names("attributes")) given.push_back(entry.value);
-  return assembled_.get(given, [&] { return assemble(settings); });
-}
-
-std::vector<VertexSet> VertexSetReader::setsOfMesh(const Json& path) {
-  const Path file = readPath(path);
-  const Mesh& mesh = meshes_.get(file, [&] { return loadMesh(file, path.where(), builder_.files); });
-  return setsOfMeshes_.get(&mesh, [&] {
-    std::vector<VertexSet> all;
-    all.reserve(mesh.parts.size());
-    for (const MeshPart& part : mesh.parts) all.push_back(shapeOfPart(part));
-    return all;
-  });
+  return assembled_.get({given, mesh}, [&] { return assemble(settings, mesh); });
 }
 
 VertexSet VertexSetReader::interleavedSet(const Settings& settings) {
@@ -57,11 +46,11 @@ VertexSet VertexSetReader::interleavedSet(const Settings& settings) {
   })};
 }
 
-std::vector<VertexSet> VertexSetReader::assemble(const Settings& settings) {
-  const bool isMesh = usesMesh(settings);
+std::vector<VertexSet> VertexSetReader::assemble(const Settings& settings, const Mesh* mesh) {
+  const bool isMesh = mesh != nullptr;
   std::vector<VertexSet> all(1);
   bool good = attempt(builder_.mistakes, [&] {
-    all = isMesh ? setsOfMesh(*settings.find("mesh")) : std::vector{interleavedSet(settings)};
+    all = isMesh ? setsOfMeshes_.get(mesh, [&] { return setsOfParts(*mesh); }) : std::vector{interleavedSet(settings)};
   });
 
   const int baseLayer = isMesh ? settings.entry("mesh").layer

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "glsl/stock.h"
+#include "load/shading/programs.h"
 #include "scene/scene.h"
 
 // Every key and every named value of a scene. Reading and messages use these tables, and a test holds the JSON Schema
@@ -31,14 +32,15 @@ inline constexpr auto kFile = list("$schema", "version", "extends", "variants");
 inline constexpr auto kScene = list("description", "size", "samples", "opaque", "frames", "fps", "targets", "buffers",
                                     "precision", "tolerance", "expect", "golden", "passes");
 inline constexpr auto kPass = list("target", "clear", "face", "repeat", "dispatch", "draws");
-// Draws that agree in the keys of one of these two lists share what is read from them.
+// Draws that agree in the keys of one of these three lists share what is read from them.
 inline constexpr auto kRange = list("primitive", "first", "count", "instances");
 inline constexpr auto kState = list("blend", "depth", "stencil", "cull", "frontFace", "viewport", "scissor",
                                     "colorMask", "lineWidth", "polygonOffset");
+inline constexpr auto kMesh = list("environment", "exposure", "toneMap", "animation", "up", "turntable", "pointSize");
 inline constexpr auto kDraw =
     joined(list("description", "shaders", "defines", "vertices", "layout", "attributes", "indices", "mesh", "uniforms",
                 "textures", "storage", "transform", "camera", "effect", "during"),
-           kRange, kState);
+           kRange, kState, kMesh);
 // What a job takes beyond a variant's keys.
 inline constexpr auto kJob = list("id", "scene", "output", "time", "firstFrame", "variants");
 inline constexpr auto kMergedByName = list("shaders", "attributes", "uniforms", "textures", "storage", "defines");
@@ -62,7 +64,9 @@ inline constexpr auto kBlend = list("src", "dst", "srcAlpha", "dstAlpha", "equat
 inline constexpr auto kDepth = list("func", "write");
 inline constexpr auto kStencil = list("func", "ref", "pass", "fail", "depthFail", "mask", "writeMask");
 inline constexpr auto kTransformStep = list("scale", "rotate", "translate", "axis");
-inline constexpr auto kCamera = list("eye", "target", "up", "fov", "near", "far", "ortho");
+inline constexpr auto kCamera =
+    list("eye", "target", "up", "fov", "near", "far", "ortho", "fit", "azimuth", "elevation", "margin", "file");
+inline constexpr auto kEnvironment = list("file", "intensity", "rotation", "background");
 inline constexpr auto kEffect = list("color", "light", "ambient", "combine");
 inline constexpr auto kKeyframes = list("keys", "ease", "loop");
 
@@ -186,6 +190,11 @@ inline constexpr auto kEases =
 
 inline constexpr auto kCombines = std::to_array<Word<Combine>>(
     {{"modulate", Combine::Modulate}, {"decal", Combine::Decal}, {"replace", Combine::Replace}});
+
+inline constexpr auto kToneMaps =
+    std::to_array<Word<ToneMap>>({{"neutral", ToneMap::Neutral}, {"aces", ToneMap::Aces}, {"none", ToneMap::None}});
+
+inline constexpr auto kIsZUp = std::to_array<Word<bool>>({{"y", false}, {"z", true}});
 
 inline constexpr auto kHighPrecision = std::to_array<Word<bool>>({{"high", true}, {"declared", false}});
 

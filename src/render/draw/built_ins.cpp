@@ -37,15 +37,8 @@ glm::dmat4 matrixOf(BuiltIn kind, const DrawSite& site, double seconds) {
   const double aspect = static_cast<double>(std::max(viewport.width, 1)) / std::max(viewport.height, 1);
   const CameraMatrices camera = draw.camera ? matricesAt(*draw.camera, aspect, seconds) : CameraMatrices{};
   if (kind == BuiltIn::ViewMatrix) return camera.view;
+  if (kind == BuiltIn::ModelViewMatrix) return camera.view * model;
   return kind == BuiltIn::ProjectionMatrix ? camera.projection : camera.projection * camera.view * model;
-}
-
-bool moves(const Camera& camera) {
-  if (camera.fit) return false;
-  return (camera.ortho && !camera.ortho->isConstant()) ||
-         std::ranges::any_of(
-             std::array{&camera.eye, &camera.target, &camera.up, &camera.fov, &camera.near, &camera.far},
-             [](const Animated* value) { return !value->isConstant(); });
 }
 
 }  // namespace
@@ -87,7 +80,7 @@ gl::Type usualTypeOf(BuiltIn kind) {
 
 bool changesWithTime(BuiltIn kind, const Draw& draw) {
   if (usualTypeOf(kind).columns > 1)
-    return (draw.transform && !draw.transform->isConstant()) || (draw.camera && moves(*draw.camera));
+    return (draw.transform && !draw.transform->isConstant()) || (draw.camera && !draw.camera->isConstant());
   return kind == BuiltIn::Time || kind == BuiltIn::Frame || kind == BuiltIn::Date || kind == BuiltIn::CubeFace;
 }
 

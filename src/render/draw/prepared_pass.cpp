@@ -4,6 +4,7 @@
 
 #include "render/output/output_alpha.h"
 #include "scene/history.h"
+#include "scene/motion.h"
 
 namespace glshot {
 namespace {
@@ -64,7 +65,8 @@ void PreparedPass::runDraws(const Moment& moment) {
     alphaSwitch_->setInteger(state, "straight", wanted ? 1 : 0);
     alphaSwitch_->draw(state, workspace_->output().spec.color.size);
   };
-  for (PreparedDraw& draw : draws_) {
+  for (const size_t index : drawOrderAt(*pass_, moment.seconds)) {
+    PreparedDraw& draw = draws_[index];
     setStraight(draw.needsStraightColor());
     draw.run(moment);
   }

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "gpu/gl/buffers.h"
+#include "scene/posing.h"
 
 namespace glshot {
 
@@ -44,6 +45,13 @@ GLuint SharedObjects::bufferOf(const SharedBytes& bytes) {
   gl::Buffer& buffer = buffers_[bytes];
   if (!buffer) buffer = gl::makeBuffer(bytes->size(), bytes->data(), GL_STATIC_DRAW);
   return buffer.get();
+}
+
+void SharedObjects::pose(const MovingMesh& mesh, double seconds) {
+  for (const auto& [atStart, now] : bytesAt(mesh, seconds)) {
+    const auto buffer = buffers_.find(atStart);
+    if (buffer != buffers_.end()) gl::writeBuffer(buffer->second, now->size(), now->data());
+  }
 }
 
 void SharedObjects::keepTexturesIn(TextureCache& cache) const {

@@ -10,7 +10,7 @@ namespace glshot {
 
 using TextureCache = LruCache<std::shared_ptr<Texture>>;
 
-// A scene's textures and constant buffers, which all of its surfaces' contexts share: the first to need one uploads
+// A scene's textures and vertex buffers, which all of its surfaces' contexts share: the first to need one uploads
 // it. Made on any thread, and destroyed on a GL thread.
 class SharedObjects {
  public:
@@ -21,6 +21,8 @@ class SharedObjects {
   void reportDamage(ErrorList& errors) const;
   [[nodiscard]] Texture& textureOf(const TextureSource& source) const;
   GLuint bufferOf(const SharedBytes& bytes);
+  // Rewrites the buffers that hold the mesh's vertices.
+  void pose(const MovingMesh& mesh, double seconds);
 
   // On a GL thread, since it can drop other textures from the cache.
   void keepTexturesIn(TextureCache& cache) const;

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "image/decode.h"
+#include "scene/scalars.h"
 
 namespace glshot {
 namespace {
@@ -37,8 +38,7 @@ void premultiply(Image& image) {
 // GL has sRGB formats only for 8 bits.
 void decodeSrgb(Image& floats) {
   forEachTexel<float>(floats, [](float* texel) {
-    for (float& value : std::span(texel, 3))
-      value = value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+    for (float& value : std::span(texel, 3)) value = linearOfSrgb(value);
   });
 }
 
@@ -114,6 +114,10 @@ Image spreadToFourChannels(const char* data, Size size, PixelFormat format) {
   const size_t from = format.texelBytes();
   const size_t to = scalarBytes * layer.channels;
   const bool endsInAlpha = format.channels == Channels::Alpha || format.channels == Channels::LuminanceAlpha;
+  if (from == to) {
+    std::memcpy(layer.bytes.get(), data, layer.totalBytes());
+    return layer;
+  }
   std::memset(layer.bytes.get(), 0, layer.totalBytes());
   for (int64_t texel = 0; texel < size.area(); ++texel) {
     std::memcpy(&layer.bytes[texel * to], data + texel * from, from);
@@ -136,13 +140,14 @@ void copyData(const TextureSource& source, const Location& where, Texels& texels
   }
   texels.format = format;
   texels.srgb = source.srgb && !format.isFloat();
-  texels.scalar = format.isFloat() ? ScalarType::Float : format.scalarType();
+  const bool needsFloats = format.storage == Storage::Half && (source.premultiply || source.srgb);
+  texels.scalar = needsFloats ? ScalarType::Float : format.scalarType();
   const Size size{source.dataSize[0], source.dataSize[1]};
   const bool hasColorAndAlpha = format.channels == Channels::Rgba || format.channels == Channels::LuminanceAlpha;
 
   for (int index = 0; index < source.dataSize[2]; ++index) {
     Image layer = spreadToFourChannels(source.data->data() + index * size.area() * format.texelBytes(), size, format);
-    if (format.storage == Storage::Half) layer = halvesToFloats(layer);
+    if (needsFloats) layer = halvesToFloats(layer);
     if (source.premultiply && hasColorAndAlpha) premultiply(layer);
     if (source.srgb && format.isFloat()) decodeSrgb(layer);
     texels.layers.push_back(std::move(layer));

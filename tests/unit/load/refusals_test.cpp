@@ -224,7 +224,7 @@ TEST_F(RefusalTest, UniformsTexturesAndState) {
           {R"({"camera": `{"eye": [0, 5, 0]}})",
            R"(the camera looks along its "up"; give an "up" across the line of sight)"},
           {R"({"camera": `{"eye": [0, 0, 1], "near": 0}})", R"(a perspective camera's "near" must be above 0, not 0)"},
-          {R"({"camera": `{"fov": 30}})", R"(the key "eye" is missing here)"},
+          {R"({"camera": `{"fov": 30}})", R"(one of "eye", "fit" or "file" is needed here)"},
       },
       R"("shaders": {"fragment": "a.frag"}, "targets": {"ids": {"format": "r32ui"}}, )");
 }
@@ -310,7 +310,7 @@ TEST_F(RefusalTest, AnOptionsMistakeNamesTheOption) {
             "--clear: error: a colour's numbers run from 0 to 1, not to 255; write [1, 0, 0]");
   EXPECT_EQ(headlinesOf([&] { Document({"a.vert"}, {}, files); }),
             R"(a.vert: error: a ".vert" file is no input; give a scene or Shadertoy export (.json), a fragment shader )"
-            "(.frag, .fsh, .fs, .glsl) or a mesh (.obj, .gltf, .glb, .ply, .stl)");
+            "(.frag, .fsh, .fs, .glsl) or a mesh (.gltf, .glb, .obj, .ply, .stl, .fbx, .dae, .3mf, .off)");
 }
 
 }  // namespace

@@ -182,6 +182,7 @@ TEST(Schema, HasTheReadersKeysAndValues) {
       {"stencil", keysIn({kStencil})},
       {"transformStep", keysIn({kTransformStep})},
       {"camera", keysIn({kCamera})},
+      {"environment", keysIn({kEnvironment})},
       {"effect", keysIn({kEffect})},
       {"keyframes", keysIn({kKeyframes})},
       {"primitive", wordsIn(kPrimitives)},
@@ -199,6 +200,8 @@ TEST(Schema, HasTheReadersKeysAndValues) {
       {"blendPreset", wordsIn(kBlendPresets)},
       {"ease", wordsIn(kEases)},
       {"combine", wordsIn(kCombines)},
+      {"toneMap", wordsIn(kToneMaps)},
+      {"upAxis", wordsIn(kIsZUp)},
       {"precision", wordsIn(kHighPrecision)},
       {"builtIn", {builtIns.begin(), builtIns.end()}},
   };

@@ -1,0 +1,55 @@
+#include "load/models/formats/word_lines.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "base/text.h"
+
+namespace glshot {
+
+WordLines::WordLines(std::shared_ptr<const TextFile> file) : file_(std::move(file)), rest_(file_->text) {
+  if (rest_.starts_with(kByteOrderMark)) rest_.remove_prefix(kByteOrderMark.size());
+}
+
+bool WordLines::next() {
+  words.clear();
+  while (words.empty() && !rest_.empty()) readLine();
+  return !words.empty();
+}
+
+void WordLines::readLine() {
+  size_t start = 0;
+  for (size_t at = 0;; ++at) {
+    const char next = at < rest_.size() ? rest_[at] : '\n';
+    if (next != ' ' && next != '\t' && next != '\r' && next != '\n') continue;
+    if (at > start) words.push_back(rest_.substr(start, at - start));
+    start = at + 1;
+    if (next != '\n' && (next != '\r' || rest_.substr(start).starts_with('\n'))) continue;
+    if (words.empty() || words.back() != "\\") break;
+    words.pop_back();  // a backslash joins two lines
+  }
+  rest_.remove_prefix(std::min(start, rest_.size()));
+}
+
+std::string_view WordLines::nameFrom(size_t word) const {
+  if (word >= words.size()) return {};
+  const std::string_view name(words[word].begin(), words.back().end());
+  const bool isQuoted = name.size() > 1 && name.front() == '"' && name.find('"', 1) == name.size() - 1;
+  return isQuoted ? name.substr(1, name.size() - 2) : name;
+}
+
+double WordLines::numberOrNan(std::string_view word) const {
+  return word.find(".#") == std::string_view::npos ? number(word) : NAN;
+}
+
+void requireText(const TextFile& file, std::string_view kind) {
+  if (file.text.find('\0') == std::string::npos) return;
+  throw damagedMesh(Location::ofFile(file.name), fmt::format("it holds zero bytes, but {} is UTF-8 text", kind));
+}
+
+bool equalsInAnyCase(std::string_view word, std::string_view lowerCase) {
+  return std::ranges::equal(word, lowerCase, {}, [](unsigned char letter) { return std::tolower(letter); });
+}
+
+}  // namespace glshot
