@@ -7,6 +7,7 @@ install(DIRECTORY docs/ TYPE DOC)
 
 add_subdirectory(src/cli/manual)
 set(manual ${glshot_BINARY_DIR}/src/cli/manual)
+install(FILES ${manual}/glshot.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/glshot)
 install(FILES ${manual}/glshot.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${manual}/glshot.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME glshot)
 # Debian's zsh reads site-functions only under /usr/local, so the package names another folder.

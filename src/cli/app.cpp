@@ -5,8 +5,10 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "cli/project.h"
 #include "cli/values.h"
 #include "run/report/terminal.h"
+#include "run/runner.h"
 
 namespace glshot {
 namespace {
@@ -21,19 +23,24 @@ class HelpFormatter : public CLI::Formatter {
   }
 };
 
-CLI::Option* addOption(CLI::App& app, const Option& option) {
+CLI::Option* addOption(CLI::App& app, const Command& command, const Option& option) {
   const bool isArgument = !option.names.starts_with('-');
   if (!isArgument && option.valueName.empty()) {
     return app.add_flag_callback(
-        option.names, [&option] { option.set(""); }, option.help);
+        option.names,
+        [&] {
+          option.set("");
+          command.typed(option, "");
+        },
+        option.help);
   }
-  const auto setAll = [&option](const CLI::results_t& values) {
+  const auto setAll = [&](const CLI::results_t& values) {
     for (const std::string& value : values) {
       try {
         option.set(value);
+        command.typed(option, value);
       } catch (const BadValue& expected) {
-        const std::string name = option.names.substr(option.names.rfind(',') + 1);
-        throw badInput({}, "{} \"{}\": expected {}", name, value, expected.what());
+        throw badInput({}, "{} \"{}\": expected {}", option.longName(), value, expected.what());
       }
     }
     return true;
@@ -46,9 +53,10 @@ CLI::Option* addOption(CLI::App& app, const Option& option) {
 
 void addCommand(CLI::App& app, const Command& command) {
   CLI::App& added = *app.add_subcommand(command.name, command.summary)->group("Commands");
-  for (const Option& argument : command.arguments) addOption(added, argument)->required(!command.argumentsAreOptional);
+  for (const Option& argument : command.arguments)
+    addOption(added, command, argument)->required(!command.argumentsAreOptional);
   for (const OptionGroup& group : command.groups) {
-    for (const Option& option : group.options) addOption(added, option)->group(group.title);
+    for (const Option& option : group.options) addOption(added, command, option)->group(group.title);
   }
   added.footer("Examples:\n  " + join(command.examples, "\n  "));
 }
@@ -86,6 +94,16 @@ std::vector<std::string> wordsToParse(int argumentCount, const char* const* argu
   return words;
 }
 
+void completeFromProject(const Command& command, const CLI::App& parsed) {
+  if (command.runOptions == nullptr) return;
+  std::set<std::string> typedNames;
+  for (const CLI::Option* option : parsed.parse_order()) typedNames.insert(option->get_name());
+  applyProject(command, typedNames);
+  if (command.runOptions->inputs.empty())
+    throw CLI::RequiredError(fmt::format("INPUT is required, as there is no {} here or above", kProjectFileName),
+                             CLI::ExitCodes::RequiredError);
+}
+
 }  // namespace
 
 std::unique_ptr<CLI::App> buildApp(std::span<const Command> commands) {
@@ -104,7 +122,7 @@ std::unique_ptr<CLI::App> buildApp(std::span<const Command> commands) {
   return app;
 }
 
-Status runCommandLine(int argumentCount, const char* const* arguments) {
+Status runCommandLine(int argumentCount, const char* const* arguments) try {
   const std::vector<Command> commands = allCommands();
   const std::unique_ptr<CLI::App> app = buildApp(commands);
   const auto commandOf = [&](const CLI::App* chosen) {
@@ -116,6 +134,7 @@ Status runCommandLine(int argumentCount, const char* const* arguments) {
   };
   try {
     app->parse(wordsToParse(argumentCount, arguments));
+    completeFromProject(*commandOf(app->get_subcommands()[0]), *app->get_subcommands()[0]);
   } catch (const CLI::CallForVersion& version) {
     printResult(version.what());
     return Status::Ok;
@@ -129,6 +148,8 @@ Status runCommandLine(int argumentCount, const char* const* arguments) {
     throw refuse(badValue);
   }
   return commandOf(app->get_subcommands()[0])->run();
+} catch (const ProjectChanged&) {
+  return runCommandLine(argumentCount, arguments);
 }
 
 }  // namespace glshot

@@ -13,6 +13,7 @@ Command batchCommand() {
   command.argumentsAreOptional = true;
   command.groups = runOptionGroups(*options);
   command.groups.insert(command.groups.begin(), outputOptionGroup(options->output));
+  command.runOptions = options.get();
   command.examples = {"glshot batch jobs.jsonl --jobs 4 --timeout 10",
                       R"(echo '{"id": 7, "scene": "a.json", "output": "a.png", "time": 1.5}' | glshot batch)"};
   command.run = [options] {

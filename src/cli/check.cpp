@@ -8,7 +8,10 @@ Command checkCommand() {
   const auto options = std::make_shared<RunOptions>(RunOptions{.timeoutSeconds = kDefaultTimeoutSeconds});
   Command command{"check", "Validate and compile, writing nothing", {inputsArgument(*options)}};
   command.groups = runOptionGroups(*options);
-  command.groups.back().options.push_back({"--resume", "", "No effect, as nothing is written", [](const auto&) {}});
+  command.groups.back().options.push_back(
+      action({"--resume", "", "No effect, as nothing is written", [](const auto&) {}}));
+  command.argumentsAreOptional = true;
+  command.runOptions = options.get();
   command.examples = {"glshot check scenes", "glshot check effect.frag -D QUALITY=2 -I lygia --watch"};
   command.run = [options] {
     return runInputs({*options, nullptr, PathUse::None, [&] { return listingReporters(*options, "checked"); }});

@@ -9,6 +9,8 @@
 // Commands are described as data, so that only app.cpp has to compile CLI11.
 namespace glshot {
 
+struct RunOptions;
+
 struct Option {
   enum class Count { Once, Repeated };  // given twice, the last value of a Once option wins
 
@@ -19,6 +21,9 @@ struct Option {
   std::function<void(const std::string&)> set;
   Count count = Count::Once;
   std::vector<std::string> choices;  // for shell completion
+  bool isAction = false;             // it acts or writes, which a project file must not ask for
+
+  [[nodiscard]] std::string longName() const { return names.substr(names.rfind(',') + 1); }
 };
 
 struct OptionGroup {
@@ -36,10 +41,19 @@ struct Command {
   // Owns, through a shared_ptr, whatever the options' setters refer to.
   std::function<Status()> run;
   std::function<void()> refused = [] {};  // in place of `run` after wrong usage, with the options that were understood
+  // For each option on the command line, after its setter.
+  std::function<void(const Option&, const std::string& value)> typed = [](const Option&, const std::string&) {};
+  // Of a command that reads glshot.json.
+  RunOptions* runOptions = nullptr;
 };
 
 inline Option flag(std::string names, std::string help, bool& value) {
   return {std::move(names), "", std::move(help), [&value](const std::string&) { value = true; }};
+}
+
+inline Option action(Option option) {
+  option.isAction = true;
+  return option;
 }
 
 // One file each. commands.cpp lists them.

@@ -4,6 +4,8 @@
 #include "base/atomic_file.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/project.h"
+#include "run/plan/options.h"
 #include "run/report/terminal.h"
 
 namespace glshot {
@@ -11,39 +13,46 @@ namespace {
 
 struct StarterFile {
   std::string_view name;
-  std::string_view text;
+  std::string text;
 };
 
-constexpr std::array kStarterFiles{
-    StarterFile{
-        "scene.json",
+std::vector<StarterFile> starterFiles() {
+  return {
+      {kProjectFileName,
+       "{\n  \"$schema\": \"glshot.schema.json\",\n  \"inputs\": [\".\"],\n  \"golden\": \"golden\"\n}\n"},
+      {"glshot.schema.json", projectSchema()},
+      StarterFile{
+          "scene.json",
 #include "embedded/scene.json.inc"
-    },
-    StarterFile{
-        "picture.vert",
+      },
+      StarterFile{
+          "picture.vert",
 #include "embedded/picture.vert.inc"
-    },
-    StarterFile{
-        "picture.frag",
+      },
+      StarterFile{
+          "picture.frag",
 #include "embedded/picture.frag.inc"
-    },
-    StarterFile{
-        "scene.schema.json",
+      },
+      StarterFile{
+          "scene.schema.json",
 #include "embedded/scene.schema.json.inc"
-    },
-};
+      },
+  };
+}
 
 Status writeStarter(const Path& folder) {
+  const std::vector<StarterFile> files = starterFiles();
   ErrorList errors;
-  for (const StarterFile& file : kStarterFiles) {
+  for (const StarterFile& file : files) {
     if (isGone(folder / file.name)) continue;
     errors.add(badInput(Location::ofFile(folder / file.name), "it already exists; choose another folder"));
   }
   errors.throwIfAny();
-  for (const StarterFile& file : kStarterFiles) writeFile(folder / file.name, file.text);
-  printResult(fmt::format("Wrote a scene and its shaders to {}. Draw it with:\n  glshot render {} -o {}",
-                          folder.string(), shellQuoted(notAnOption((folder / "scene.json").string())),
-                          shellQuoted(notAnOption((folder / "scene.png").string()))));
+  for (const StarterFile& file : files) writeFile(folder / file.name, file.text);
+  printResult(
+      fmt::format("Wrote a scene, its shaders and a project file to {}. Draw it with:\n  glshot render {} -o {}",
+                  folder.string(), shellQuoted(notAnOption((folder / "scene.json").string())),
+                  shellQuoted(notAnOption((folder / "scene.png").string()))));
   return Status::Ok;
 }
 
@@ -51,7 +60,7 @@ Status writeStarter(const Path& folder) {
 
 Command initCommand() {
   const auto folder = std::make_shared<Path>();
-  Command command{"init", "Write a small working scene to start from"};
+  Command command{"init", "Write a small working project to start from"};
   command.arguments = {{"DIR", "", "The folder to write it to. No file is overwritten",
                         [folder](const std::string& text) { *folder = text; }}};
   command.examples = {"glshot init demo"};

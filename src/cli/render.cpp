@@ -10,6 +10,8 @@ Command renderCommand() {
   Command command{"render", "Draw one frame or many, and write them", {inputsArgument(*options)}};
   command.groups = runOptionGroups(*options);
   command.groups.insert(command.groups.begin(), outputOptionGroup(options->output));
+  command.argumentsAreOptional = true;
+  command.runOptions = options.get();
   command.examples = {"glshot render scene.json -o picture.png",
                       "glshot render plasma.frag --size 1920x1080 --frames 120 -o plasma.mp4",
                       "glshot render models --match '*.glb' --size 256x256 --samples 4 -o thumbnails/",

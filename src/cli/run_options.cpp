@@ -108,7 +108,8 @@ OptionGroup runningGroup(RunOptions& options) {
                 ? fmt::format("Seconds allowed for a frame; 0 is no limit (default: {})", options.timeoutSeconds)
                 : "Seconds allowed for a frame (default: 0, no limit)",
             [&](Text text) { options.timeoutSeconds = parseNumber(text, 0); }},
-           flag("--watch", "Run again whenever a source file changes", options.watch),
+           action(flag("--watch", "Run again whenever a source file changes", options.watch)),
+           action(flag("--no-project", "Ignore glshot.json", options.ignoresProject)),
            flag("--trace", "Log and check every GL call", options.trace),
            jsonOption(options.json)}};
 }
@@ -116,7 +117,7 @@ OptionGroup runningGroup(RunOptions& options) {
 }  // namespace
 
 Option inputsArgument(RunOptions& options) {
-  return {"INPUT", "", "A scene, fragment shader, Shadertoy export, mesh or folder",
+  return {"INPUT", "", "A scene, fragment shader, Shadertoy export, mesh or folder (default: those of glshot.json)",
           [&](Text text) { options.inputs.push_back(text); }, kRepeated};
 }
 
@@ -143,8 +144,8 @@ std::vector<OptionGroup> runOptionGroups(RunOptions& options) {
 
 OptionGroup outputOptionGroup(OutputOptions& options) {
   return {"Output",
-          {{"-o,--output", "OUT", "A file, folder/, f%03d.png, a video, or - for a pipe",
-            [&](Text text) { options.path = text; }},
+          {action({"-o,--output", "OUT", "A file, folder/, f%03d.png, a video, or - for a pipe",
+                   [&](Text text) { options.path = text; }}),
            choice("--format", "TYPE", "The type where -o has none: png, jpg, exr, raw, mp4, ...",
                   {"png", "jpg", "jpeg", "bmp", "tga", "hdr", "exr", "raw", "mp4", "webm", "mov", "gif"},
                   [&](Text format) { options.format = format; }),
@@ -156,7 +157,7 @@ OptionGroup outputOptionGroup(OutputOptions& options) {
                   [&](Text kind) { options.compression = kind == "small" ? Compression::Small : Compression::Fast; }),
            {"--from-target", "NAME", "Write a named target, or depth, instead",
             [&](Text text) { options.fromTarget = text; }},
-           flag("--resume", "Keep outputs that are finished and up to date", options.resume)}};
+           action(flag("--resume", "Keep outputs that are finished and up to date", options.resume))}};
 }
 
 }  // namespace glshot

@@ -17,29 +17,22 @@ using Text = const std::string&;
 using Names = std::set<std::string, std::less<>>;
 
 // These steer the run, and a suggested command leaves them out.
-const Names kNotRepeated{"--match", "--shard", "--jobs", "--watch", "--trace", "--json"};
+const Names kNotRepeated{"--match",
+                         "--shard",
+                         "--jobs",
+                         "--watch",
+                         "--trace",
+                         "--json",
+                         "--golden",
+                         "--update",
+                         "--only",
+                         "--prune",
+                         "--fail-on-unclaimed",
+                         "--report",
+                         "--junit",
+                         "--summary"};
 // Of the options that render shares, only these leave the set of pictures as the scenes give it.
-const Names kAllowedWithPrune{"-I", "--include", "--device", "--jobs", "--timeout", "--trace", "--json"};
-
-struct VerifyArguments {
-  VerifyOptions options;
-  std::vector<std::string> barsPrune;  // the options given that do
-};
-
-// Makes the group's options note, when they are given, how they were typed.
-OptionGroup noted(OptionGroup group, VerifyArguments& arguments, bool changesPictures) {
-  for (Option& option : group.options) {
-    option.set = [&arguments, changesPictures, set = option.set, isFlag = option.valueName.empty(),
-                  name = option.names.substr(option.names.rfind(',') + 1)](Text value) {
-      set(value);
-      if (changesPictures && !kAllowedWithPrune.contains(name)) arguments.barsPrune.push_back(name);
-      if (kNotRepeated.contains(name)) return;
-      isFlag ? arguments.options.repeatedWords.push_back(name)
-             : appendOption(arguments.options.repeatedWords, name, value);
-    };
-  }
-  return group;
-}
+const Names kAllowedWithPrune{"--include", "--device", "--jobs", "--timeout", "--trace", "--json", "--no-project"};
 
 Path parsePath(Text text) {
   if (text.empty()) throw BadValue("a path");
@@ -55,45 +48,70 @@ Path parseJunitPath(Text text) {
 }
 
 OptionGroup goldenGroup(VerifyOptions& options) {
-  return {"Goldens and reports",
-          {{"--golden", "DIR", "The folder of golden images (default: golden)",
-            [&](Text path) { options.goldenFolder = parsePath(path); }},
-           flag("--update", "Write the goldens that are missing or failing", options.update),
-           {"--only", "NAME", "Compare or update only this golden, such as blur_dark_0003",
-            [&](Text name) { options.only.insert(name); }, Option::Count::Repeated},
-           flag("--prune", "Delete goldens whose scene, variant or frame is gone", options.prune),
-           {"--report", "DIR", "Write a page that shows each failure",
-            [&](Text path) { options.reportFolder = parsePath(path); }},
-           {"--junit", "FILE", "Write JUnit XML", [&](Text path) { options.junitFile = parseJunitPath(path); }}}};
+  return {
+      "Goldens and reports",
+      {{"--golden", "DIR", "The folder of golden images (default: golden). Of several, the first that has one is used",
+        [&](Text path) { options.goldenFolders.push_back(parsePath(path)); }, Option::Count::Repeated},
+       action(flag("--update", "Write the goldens that are missing or failing", options.update)),
+       {"--only", "PATTERN", "Compare or update only these goldens: blur_dark_0003 or 'blur_*'",
+        [&](Text pattern) { options.only.add(pattern); }, Option::Count::Repeated},
+       action(flag("--prune", "Delete goldens whose scene, variant or frame is gone", options.prune)),
+       flag("--fail-on-unclaimed", "Fail if a golden belongs to no scene", options.failsOnUnclaimed),
+       action({"--report", "DIR", "Write a page that shows each failure",
+               [&](Text path) { options.reportFolder = parsePath(path); }}),
+       action({"--junit", "FILE", "Write JUnit XML", [&](Text path) { options.junitFile = parseJunitPath(path); }})}};
 }
 
-Status run(VerifyArguments& arguments) {
-  removeEarlierReports(arguments.options);
-  if (!arguments.options.only.empty()) arguments.barsPrune.emplace_back("--only");
-  if (arguments.options.prune && !arguments.barsPrune.empty()) {
-    throw badInput({},
-                   "--prune cannot be used with {}, which changes the pictures that are drawn; prune in a plain run",
-                   arguments.barsPrune.front());
+struct VerifyArguments {
+  VerifyOptions options;
+  Names changingPictures;  // the options that can
+  std::string barsPrune;   // the first of them that was typed
+
+  void noteTyped(const Option& option, Text value) {
+    const std::string name = option.longName();
+    if (barsPrune.empty() && changingPictures.contains(name)) barsPrune = name;
+    if (!name.starts_with('-') || kNotRepeated.contains(name)) return;
+    option.valueName.empty() ? options.repeatedWords.push_back(name) : appendOption(options.repeatedWords, name, value);
   }
-  return verifyInputs(arguments.options);
-}
+
+  Status run() {
+    removeEarlierReports(options);
+    if (options.goldenFolders.empty()) options.goldenFolders = {"golden"};
+    // What a project sets is its plain run, unless it leaves pictures out.
+    if (!options.only.isEmpty()) barsPrune = "--only";
+    if (options.run.shard.count > 1) barsPrune = "--shard";
+    if (options.prune && !barsPrune.empty()) {
+      throw badInput({},
+                     "--prune cannot be used with {}, which changes the pictures that are drawn; prune in a plain run",
+                     barsPrune);
+    }
+    return verifyInputs(options);
+  }
+};
 
 }  // namespace
 
 Command verifyCommand() {
   const auto arguments = std::make_shared<VerifyArguments>();
   VerifyOptions& options = arguments->options;
-  std::vector groups{goldenGroup(options),
-                     noted(toleranceOptionGroup(options.run.overrides.tolerance), *arguments, false)};
-  for (OptionGroup& group : runOptionGroups(options.run)) groups.push_back(noted(std::move(group), *arguments, true));
+  std::vector groups{goldenGroup(options), toleranceOptionGroup(options.run.overrides.tolerance)};
+  for (const OptionGroup& group : runOptionGroups(options.run)) {
+    for (const Option& option : groups.emplace_back(group).options) {
+      if (!kAllowedWithPrune.contains(option.longName())) arguments->changingPictures.insert(option.longName());
+    }
+  }
   return {.name = "verify",
           .summary = "Draw, then compare with golden images and each scene's expect list",
           .arguments = {inputsArgument(options.run)},
+          .argumentsAreOptional = true,
           .groups = std::move(groups),
           .examples = {"glshot verify scenes --update", "glshot verify scenes --report report --junit results.xml",
-                       "glshot verify scenes --match deep/blur.json --tolerance 2"},
-          .run = [arguments] { return run(*arguments); },
-          .refused = [arguments] { removeEarlierReports(arguments->options); }};
+                       "glshot verify scenes --match deep/blur.json --tolerance 2",
+                       "glshot verify --golden golden-gpu --golden golden --device gpu"},
+          .run = [arguments] { return arguments->run(); },
+          .refused = [arguments] { removeEarlierReports(arguments->options); },
+          .typed = [arguments](const Option& option, Text value) { arguments->noteTyped(option, value); },
+          .runOptions = &options.run};
 }
 
 }  // namespace glshot

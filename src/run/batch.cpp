@@ -166,7 +166,8 @@ class Batch {
 
 Status runBatch(const Run& run, const std::string& file) {
   if (run.options.watch) throw badInput({}, "batch has no --watch: each job sees its files as they are then");
-  if (!run.options.match.empty()) throw badInput({}, "batch has no use for --match: each job names its scene");
+  if (!run.options.match.empty() && !run.options.isFromProject("match"))
+    throw badInput({}, "batch has no use for --match: each job names its scene");
   for (const auto& [sampler, path] : run.options.overrides.textures) {
     if (isFolder(path))
       throw badInput({}, "--texture {}={}: batch takes a file here; write one job for each image", sampler, path);

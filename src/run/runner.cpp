@@ -92,8 +92,11 @@ Status runRound(const Run& run, Inputs& inputs, Pool& pool, Watch* watch) {
 // Returns the inputs as they are once something has changed.
 Inputs awaitChange(const RunOptions& options, std::vector<Path> folders, Pool& pool, Watch& watch) {
   for (Diagnostics shown;;) {
-    watch.listen(folders);
+    std::vector<Path> paths = folders;
+    if (options.project) paths.push_back(options.project->file);
+    watch.listen(paths);
     watch.settle();
+    if (options.project && stampOf(options.project->file) != options.project->stamp) throw ProjectChanged();
     Inputs inputs{.folders = folders};
     try {
       inputs = expandInputs(options);

@@ -32,6 +32,9 @@ struct Run {
   std::function<std::unique_ptr<RunPolicy>()> makePolicy = [] { return std::make_unique<RunPolicy>(); };
 };
 
+// Thrown under --watch when glshot.json has changed, so that the command line is read afresh.
+struct ProjectChanged {};
+
 // Plans every input, refuses those whose outputs collide, then draws. No other thread may be running, since it forks.
 Status runInputs(const Run& run);
 

@@ -127,8 +127,8 @@ void Watch::remember(JobResult result) {
   known.result = std::move(result);
 }
 
-void Watch::listen(std::span<const Path> inputFolders) {
-  std::set<Path> paths(inputFolders.begin(), inputFolders.end());
+void Watch::listen(std::span<const Path> morePaths) {
+  std::set<Path> paths(morePaths.begin(), morePaths.end());
   for (const auto& [job, known] : byJob_) {
     for (const auto& [file, stamp] : known.plan.watched) paths.insert(file);
   }

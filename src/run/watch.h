@@ -28,7 +28,7 @@ class Watch {
   [[nodiscard]] bool isOutdated(std::span<const PlannedJob> jobs) const;
 
   // Folders are watched rather than files, since many editors save by renaming a new file over the old one.
-  void listen(std::span<const Path> inputFolders);
+  void listen(std::span<const Path> morePaths);
   [[nodiscard]] int descriptor() const { return events_.get(); }
   // Discards events until there is a short pause, so that a save in several steps is seen whole.
   void settle() const;

@@ -38,12 +38,21 @@ std::optional<Path> StoredGolden::rootOf(const Path& scene, const std::string& n
   return Path(scene.native().substr(0, scene.native().size() - tail.size() + 1)).parent_path();
 }
 
-std::vector<StoredGolden> readGoldenFolder(const Path& folder) {
+std::vector<StoredGolden> readGoldenFolders(std::span<const Path> folders) {
   std::vector<StoredGolden> goldens;
-  if (!isFolder(folder)) return goldens;
-  for (const std::string& file : listFolder(folder).files) {
-    if (lowerCaseExtension(file) != ".png" || isReportFile(file)) continue;
-    goldens.push_back({folder / file, Path(file).replace_extension()});
+  std::vector<Path> reals(folders.size());
+  std::ranges::transform(folders, reals.begin(), realPath);
+  for (size_t index = 0; index < folders.size(); ++index) {
+    const Path& real = reals[index];
+    if (!isFolder(real) || &*std::ranges::find(reals, real) != &real) continue;
+    for (const std::string& file : listFolder(folders[index]).files) {
+      const auto isInnerFolder = [&](const Path& other) {
+        return !isWithin(real, other) && isWithin(real / file, other);
+      };
+      if (lowerCaseExtension(file) != ".png" || isReportFile(file) || std::ranges::any_of(reals, isInnerFolder))
+        continue;
+      goldens.push_back({folders[index] / file, Path(file).replace_extension(), index == 0});
+    }
   }
   constexpr int kGoldensWorthAThread = 500;
   parallelFor(goldens.size(), std::min<int>(allowedCpus(), 1 + goldens.size() / kGoldensWorthAThread),

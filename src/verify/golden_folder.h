@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "verify/golden_record.h"
@@ -10,6 +11,7 @@ namespace glshot {
 struct StoredGolden {
   Path path;
   std::string stem;  // its path within the folder, less ".png": "deep/blur_dark_0003"
+  bool isInFirstFolder = false;
   std::optional<GoldenRecord> record;
 
   // The rest is for a golden with a record.
@@ -24,7 +26,7 @@ struct StoredGolden {
   static std::optional<Path> rootOf(const Path& scene, const std::string& name);
 };
 
-// Every PNG below `folder`, sorted by path. Empty if it is not there.
-std::vector<StoredGolden> readGoldenFolder(const Path& folder);
+// Every PNG below `folders`, sorted by path within each. One may lie within another, or not be there.
+std::vector<StoredGolden> readGoldenFolders(std::span<const Path> folders);
 
 }  // namespace glshot

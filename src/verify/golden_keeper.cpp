@@ -22,7 +22,7 @@ Diagnostic nothingToCheck(const std::string& input) {
 // Suggests the golden of that name in a sub-folder, or of a variant or frame, before a slip of the fingers.
 Error noSuchGolden(const std::string& wanted, std::span<const PlannedJob> jobs) {
   std::vector<std::string> names;
-  forEachGolden(jobs, [&](const Job&, const std::string& name, const std::string&) { names.push_back(name); });
+  forEachGolden(jobs, [&](const Job&, const std::string& name) { names.push_back(name); });
   const std::string stem = Path(wanted).replace_extension().filename();
   const auto like = std::ranges::find_if(
       names, [&](const Path& name) { return (name.filename().string() + "_").starts_with(stem + "_"); });
@@ -35,7 +35,7 @@ class Renames {
  public:
   explicit Renames(std::span<const Unclaimed> unclaimed) {
     for (const Unclaimed& one : unclaimed) {
-      if (!one.isStale) continue;
+      if (!one.isStale || !one.golden->isInFirstFolder) continue;
       const StoredGolden& golden = *one.golden;
       ErrorList().attempt([&] {
         const uint64_t pixels = digestOfPixels(readImage(golden.path));
@@ -67,9 +67,9 @@ class Renames {
 class GoldenKeeper : public RunPolicy {
  public:
   GoldenKeeper(const VerifyOptions& options, const StagingFolder* staging)
-      : options_(options), staging_(staging), stored_(readGoldenFolder(options.goldenFolder)) {}
+      : options_(options), staging_(staging), stored_(readGoldenFolders(options.goldenFolders)) {}
 
-  void name(std::vector<PlannedJob>& jobs) override { nameBySuite(jobs, stored_); }
+  void name(std::vector<PlannedJob>& jobs) override { nameBySuite(jobs, stored_, options_.run); }
 
   void planned(std::span<PlannedJob> jobs) override {
     requireChecks(jobs);
@@ -78,8 +78,8 @@ class GoldenKeeper : public RunPolicy {
       inputFolders_.insert(planned.plan.inputFolders.begin(), planned.plan.inputFolders.end());
       // A golden that is accepted in another terminal changes the verdict too.
       if (!options_.run.watch || options_.update) continue;
-      forEachGolden({&planned, 1}, [&](const Job&, const std::string&, const std::string& path) {
-        planned.plan.watched.emplace(path, stampOf(path));
+      forEachGolden({&planned, 1}, [&](const Job&, const std::string& name) {
+        for (const std::string& path : options_.pathsOfGolden(name)) planned.plan.watched.emplace(path, stampOf(path));
       });
     }
   }
@@ -100,36 +100,44 @@ class GoldenKeeper : public RunPolicy {
 
   void conclude(RunSummary& summary) override {
     if (isPointless_ && summary.jobs == 0) summary.diagnostics.push_back(nothingToCheck(""));
-    const bool prunes = options_.prune && summary.status == Status::Ok;
+    const bool listsUnclaimed =
+        options_.prune || options_.failsOnUnclaimed || (summary.hadFolders && options_.only.isEmpty());
+    std::erase_if(unclaimed_, [&](const Unclaimed& one) {
+      return !listsUnclaimed || !one.isInVerifiedPart || (renames_ && renames_->wasTaken(one.golden));
+    });
+    const bool prunes = options_.prune && summary.status == Status::Ok &&
+                        (!options_.failsOnUnclaimed || std::ranges::all_of(unclaimed_, &Unclaimed::isStale));
     if (options_.prune && !prunes)
       summary.diagnostics.push_back(warning({}, "--prune deleted nothing, because the run failed"));
-    if (!options_.prune && (!summary.hadFolders || !options_.only.empty())) return;
-    for (const auto& [golden, isStale, isInVerifiedPart] : unclaimed_) {
-      if (!isInVerifiedPart || (renames_ && renames_->wasTaken(golden))) continue;
-      if (prunes && isStale) {
-        if (remove(golden->path, summary.diagnostics)) summary.remarks.push_back("pruned " + golden->path.string());
-      } else {
-        summary.remarks.push_back(
-            fmt::format("unclaimed {}: no scene has this golden; {}", golden->path.string(),
-                        isStale ? "--prune deletes it" : "glshot cannot tell that it is stale, so --prune keeps it"));
+    for (const Unclaimed& one : unclaimed_) {
+      const std::string path = one.golden->path;
+      if (prunes && one.isStale) {
+        if (remove(path, summary.diagnostics)) summary.remarks.push_back("pruned " + path);
+        continue;
       }
+      summary.remarks.push_back(
+          fmt::format("unclaimed {}: no scene has this golden; {}", path,
+                      one.isStale ? "--prune deletes it" : "glshot cannot tell that it is stale, so --prune keeps it"));
+      if (!options_.failsOnUnclaimed) continue;
+      summary.failedGoldens.push_back(path);
+      summary.status = std::max(summary.status, Status::Mismatch);
     }
   }
 
  private:
   // By the plans, since a shard may rightly have nothing to check.
   void requireChecks(std::span<const PlannedJob> jobs) {
-    std::set<std::string> unmet = options_.only;
+    GoldenFilter unmet = options_.only;
     bool hasChecks = false;
     for (const PlannedJob& planned : jobs) {
       if (!planned.plan.errors.empty()) return;  // its own error says more
       hasChecks = hasChecks || std::ranges::any_of(planned.plan.variants, &VariantPlan::hasExpectations);
     }
-    forEachGolden(jobs, [&](const Job&, const std::string& name, const std::string&) {
+    forEachGolden(jobs, [&](const Job&, const std::string& name) {
       hasChecks = true;
-      unmet.erase(name);
+      unmet.remove(name);
     });
-    if (!unmet.empty()) throw noSuchGolden(*unmet.begin(), jobs);
+    if (!unmet.isEmpty()) throw noSuchGolden(unmet.first(), jobs);
     isPointless_ = !hasChecks;
   }
 
@@ -139,11 +147,15 @@ class GoldenKeeper : public RunPolicy {
     return renames_->take(job, verdict);
   }
 
+  [[nodiscard]] std::string destinationOf(const Verdict& verdict) const {
+    return options_.pathsOfGolden(verdict.name).front();
+  }
+
   void update(JobResult& result) {
     for (Verdict& verdict : result.verdicts) {
-      if (verdict.update != Update::Staged || !inputFolders_.contains(identityOf(Path(verdict.golden).parent_path())))
-        continue;
-      if (auto objection = objectionToReplacing(verdict.golden, result.job.label)) verdict.fail(Error({*objection}));
+      const Path path = destinationOf(verdict);
+      if (verdict.update != Update::Staged || !inputFolders_.contains(identityOf(path.parent_path()))) continue;
+      if (auto objection = objectionToReplacing(path, result.job.label)) verdict.fail(Error({*objection}));
     }
     const bool isSound =
         result.outcome() != Outcome::Error && std::ranges::none_of(result.verdicts, &Verdict::failedExpectation);
@@ -151,7 +163,7 @@ class GoldenKeeper : public RunPolicy {
       if (verdict.update == Update::Staged) {
         if (isSound && result.errors.empty()) install(verdict, result);
         std::error_code ignored;
-        fs::remove(staging_->placeFor(verdict.golden), ignored);
+        fs::remove(staging_->placeFor(destinationOf(verdict)), ignored);
       }
       if (!verdict.golden.empty() && (verdict.outcome == Outcome::Missing || verdict.outcome == Outcome::Mismatch)) {
         verdict.message += "\nnot updated, because the scene has an error or a failed expect";
@@ -161,6 +173,7 @@ class GoldenKeeper : public RunPolicy {
 
   // A moved golden is written afresh, since its record must name the new scene.
   void install(Verdict& verdict, JobResult& result) try {
+    verdict.golden = destinationOf(verdict);
     writeFile(verdict.golden, readFile(staging_->placeFor(verdict.golden), limits::kImageFileBytes));
     result.outputs.push_back({{verdict.golden}, {0, 1}});
     const StoredGolden* earlier = earlierNameOf(result.job, verdict);

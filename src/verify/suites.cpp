@@ -145,7 +145,11 @@ class Suites {
 
 class Namer {
  public:
-  Namer(std::span<const PlannedJob> jobs, std::span<const StoredGolden> goldens) : suites_(goldens) {
+  Namer(std::span<const PlannedJob> jobs, std::span<const StoredGolden> goldens, const RunOptions& options)
+      : suites_(goldens) {
+    for (const Path input : options.isFromProject("inputs") ? options.project->inputs : std::vector<std::string>()) {
+      givenRoots_.insert(realPath(isFolder(input) ? input : input.parent_path()));
+    }
     for (const auto& [job, plan] : jobs) {
       if (plan.errors.empty()) givenRoots_.insert(viewer_.realFolder(givenRootOf(job)));
     }
@@ -187,8 +191,8 @@ class Namer {
 
 }  // namespace
 
-void nameBySuite(std::vector<PlannedJob>& jobs, std::span<const StoredGolden> goldens) {
-  Namer namer(jobs, goldens);
+void nameBySuite(std::vector<PlannedJob>& jobs, std::span<const StoredGolden> goldens, const RunOptions& options) {
+  Namer namer(jobs, goldens, options);
   std::unordered_set<std::string> seen;
   for (auto& [job, plan] : jobs) {
     if (plan.errors.empty()) namer.name(job);

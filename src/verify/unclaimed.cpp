@@ -20,9 +20,10 @@ bool liesBelowAny(Path path, const std::unordered_set<std::string>& folders) {
 
 class UnclaimedFinder {
  public:
-  UnclaimedFinder(std::span<const PlannedJob> jobs, const RunOptions& options) : sawEveryScene_(options.match.empty()) {
+  UnclaimedFinder(std::span<const PlannedJob> jobs, const RunOptions& options)
+      : sawEveryScene_(options.match.empty() || options.isFromProject("match")) {
     for (const PlannedJob& planned : jobs) add(planned);
-    forEachGolden(jobs, [&](const Job& job, const std::string& name, const std::string&) { claims_[name] = &job; });
+    forEachGolden(jobs, [&](const Job& job, const std::string& name) { claims_[name] = &job; });
     for (const std::string& input : options.inputs) {
       if (isFolder(input)) verifiedFolders_.insert(realPath(input));
     }

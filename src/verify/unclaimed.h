@@ -18,14 +18,14 @@ struct Unclaimed {
 std::vector<Unclaimed> findUnclaimed(std::span<const StoredGolden> goldens, std::span<const PlannedJob> jobs,
                                      const RunOptions& options);
 
-// Calls visit(job, name, path) for every picture that has a golden, in any shard.
+// Calls visit(job, name) for every picture that has a golden, in any shard.
 template <typename Visit>
 void forEachGolden(std::span<const PlannedJob> jobs, const Visit& visit) {
   for (const auto& [job, plan] : jobs) {
     for (const VariantPlan& variant : plan.variants) {
       for (const SizePlan& size : variant.sizes) {
         for (int frame = size.frames.first; frame < size.frames.end(); ++frame) {
-          if (variant.hasGolden(frame)) visit(job, size.name.at(frame), size.path.at(frame));
+          if (variant.hasGolden(frame)) visit(job, size.name.at(frame));
         }
       }
     }

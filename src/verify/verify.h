@@ -9,16 +9,35 @@
 
 namespace glshot {
 
+// The values of --only. One with no wildcard is a whole name.
+class GoldenFilter {
+ public:
+  void add(const std::string& pattern);
+  [[nodiscard]] bool isEmpty() const { return names_.empty() && patterns_.empty(); }
+  [[nodiscard]] bool selects(const std::string& name) const;
+  // Drops the values that select `name`.
+  void remove(const std::string& name);
+  [[nodiscard]] const std::string& first() const { return names_.empty() ? patterns_.front() : *names_.begin(); }
+
+ private:
+  std::set<std::string> names_;
+  std::vector<std::string> patterns_;
+};
+
 struct VerifyOptions {
   RunOptions run{.timeoutSeconds = kDefaultTimeoutSeconds};
-  Path goldenFolder = "golden";
-  std::set<std::string> only;  // names of goldens; empty: all
+  std::vector<Path> goldenFolders;  // the first that has a golden is used, and the first of all is written
+  GoldenFilter only;
   bool update = false;
   bool prune = false;
+  bool failsOnUnclaimed = false;
   std::optional<Path> reportFolder;
   std::optional<Path> junitFile;
   // The options that decide a picture or its verdict, as typed, for commands that glshot suggests.
   std::vector<std::string> repeatedWords;
+
+  // In each of goldenFolders.
+  [[nodiscard]] std::vector<std::string> pathsOfGolden(const std::string& name) const;
 };
 
 // Deletes the page and the JUnit file of an earlier run, which CI would show for a run that ends before writing its

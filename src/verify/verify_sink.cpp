@@ -29,7 +29,7 @@ class VerifySink : public Sink {
   std::vector<PictureResult> prepare(RenderRequest& request) override {
     request.probe = !expectationFrames_.empty();
     // A scene with nothing to look at is not drawn, but a mistake in it is still an error.
-    if (!request.probe && firstPath_.empty() && options_.only.empty()) context_.engine.check(context_.scene);
+    if (!request.probe && firstPath_.empty() && options_.only.isEmpty()) context_.engine.check(context_.scene);
     for (size_t size = 0; size < request.frames.size(); ++size) {
       const SizePlan& sizePlan = context_.variant.sizes[size];
       std::erase_if(request.frames[size], [&](int frame) { return !wantsGolden(sizePlan, frame) && !expects(frame); });
@@ -48,7 +48,7 @@ class VerifySink : public Sink {
     }
     std::optional<Image> golden;
     if (wantsGolden(sizePlan, frame.number)) {
-      verdict.golden = sizePlan.path.at(frame.number);
+      verdict.golden = findGolden(verdict.name);
       golden = checkGolden(verdict, frame.image, delivery.threads);
     }
     if (verdict.outcome == Outcome::Ok) return;
@@ -64,8 +64,14 @@ class VerifySink : public Sink {
   [[nodiscard]] bool expects(int frame) const { return std::ranges::binary_search(expectationFrames_, frame); }
 
   [[nodiscard]] bool wantsGolden(const SizePlan& sizePlan, int frame) const {
-    return context_.variant.hasGolden(frame) &&
-           (options_.only.empty() || options_.only.contains(sizePlan.name.at(frame)));
+    return context_.variant.hasGolden(frame) && (options_.only.selects(sizePlan.name.at(frame)));
+  }
+
+  // Where none of the folders has it, the place in the first.
+  [[nodiscard]] std::string findGolden(const std::string& name) const {
+    const std::vector<std::string> paths = options_.pathsOfGolden(name);
+    const auto found = std::ranges::find_if_not(paths, isGone);
+    return found == paths.end() ? paths.front() : *found;
   }
 
   // The first is decoded while its frame is drawn, and the others while later frames are.
@@ -73,7 +79,7 @@ class VerifySink : public Sink {
     for (const SizePlan& sizePlan : context_.variant.sizes) {
       for (int frame = sizePlan.frames.first; frame < sizePlan.frames.end(); ++frame) {
         if (!wantsGolden(sizePlan, frame)) continue;
-        firstPath_ = sizePlan.path.at(frame);
+        firstPath_ = findGolden(sizePlan.name.at(frame));
         firstGolden_ = std::async(std::launch::async, readGolden, firstPath_);
         return;
       }
@@ -145,8 +151,9 @@ class VerifySink : public Sink {
                               .size = fmt::format("{}x{}", size.width, size.height),
                               .frame = delivery.frame.number,
                               .framesFromOptions = overrides.frames || overrides.firstFrame};
-    writeImage(staging_->placeFor(verdict.golden), delivery.frame.image,
-               {.tags = tagsOf(record, verdict.golden), .threads = delivery.threads, .favoursReading = true});
+    const std::string destination = options_.pathsOfGolden(verdict.name).front();
+    writeImage(staging_->placeFor(destination), delivery.frame.image,
+               {.tags = tagsOf(record, destination), .threads = delivery.threads, .favoursReading = true});
     verdict.update = Update::Staged;
   }
 

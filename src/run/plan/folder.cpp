@@ -1,5 +1,7 @@
 #include "run/plan/folder.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -42,6 +44,13 @@ FolderListing listFolder(const Path& folder) {
   }
   std::ranges::sort(listing.files);
   return listing;
+}
+
+bool fitsWildcards(const std::string& pattern, const Path& relative) {
+  const std::string wanted = Path(pattern).lexically_normal();
+  const std::string candidate = pattern.find('/') != std::string::npos ? relative : relative.filename();
+  const int flags = pattern.find("**") == std::string::npos ? FNM_PATHNAME : 0;
+  return wanted == candidate || fnmatch(wanted.c_str(), candidate.c_str(), flags) == 0;
 }
 
 void keepImages(const Path& folder, std::vector<std::string>& files, Diagnostics& warnings) {

@@ -1,7 +1,5 @@
 #include "run/plan/inputs.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <span>
 #include <utility>
@@ -29,13 +27,7 @@ bool isSupportFile(const Path& path) {
 
 bool isShaderOrMesh(const Path& path) { return hasShaderExtension(path) || hasMeshExtension(path); }
 
-bool fitsPattern(const std::string& pattern, const Path& relative) {
-  const bool byPath = pattern.find('/') != std::string::npos;
-  const std::string wanted = withLowerCaseExtension(Path(pattern).lexically_normal());
-  const std::string candidate = withLowerCaseExtension(byPath ? relative : relative.filename());
-  const int flags = pattern.find("**") == std::string::npos ? FNM_PATHNAME : 0;
-  return wanted == candidate || fnmatch(wanted.c_str(), candidate.c_str(), flags) == 0;
-}
+bool isProjectFile(const Path& path) { return path.filename() == kProjectFileName; }
 
 // A pattern of --match, and what has become of it.
 struct Pattern {
@@ -45,7 +37,7 @@ struct Pattern {
 
   // A wildcard takes in only what can be drawn: 'blur*' does not mean blur.png, nor '*.json' a base scene.
   bool selects(const Path& relative) {
-    if (!fitsPattern(text, relative)) return false;
+    if (!fitsWildcards(withLowerCaseExtension(text), withLowerCaseExtension(relative))) return false;
     const bool isBase = isJson(relative) && isSupportFile(relative) && !isSupportFile(text);
     if (hasInputExtension(relative) && !isBase) return hasSelected = true;
     if (whyNot.empty()) {
@@ -57,10 +49,45 @@ struct Pattern {
   }
 };
 
-bool isSelected(const Path& relative, std::span<Pattern> patterns) {
-  if (patterns.empty()) return isJson(relative) && !isSupportFile(relative);
-  return std::ranges::count_if(patterns, [&](Pattern& pattern) { return pattern.selects(relative); }) > 0;
-}
+// Chooses among the files of input folders.
+class Selector {
+ public:
+  explicit Selector(const RunOptions& options) : isProjects_(options.isFromProject("match")) {
+    for (const std::string& text : options.match) patterns_.push_back({text});
+    if (!isProjects_) return;
+    for (const std::string& input : options.project->inputs) {
+      if (isFolder(input)) suiteFolders_.push_back(realPath(input));
+    }
+  }
+
+  [[nodiscard]] bool hasPatterns() const { return !patterns_.empty(); }
+  // A project's patterns are written for its whole suite, and mean the same in a run of a part.
+  [[nodiscard]] bool isProjects() const { return isProjects_; }
+
+  bool selects(const Path& realFolder, Path relative) {
+    if (isProjectFile(relative)) return false;
+    if (patterns_.empty()) return isJson(relative) && !isSupportFile(relative);
+    const auto suite =
+        std::ranges::find_if(suiteFolders_, [&](const Path& one) { return isWithin(realFolder / relative, one); });
+    if (suite != suiteFolders_.end()) relative = (realFolder / relative).lexically_relative(*suite);
+    return std::ranges::count_if(patterns_, [&](Pattern& pattern) { return pattern.selects(relative); }) > 0;
+  }
+
+  // Call last.
+  std::vector<Pattern> idlePatterns() {
+    for (const Path& folder : suiteFolders_) {
+      if (std::ranges::all_of(patterns_, &Pattern::hasSelected)) break;
+      for (const std::string& relative : listFolder(folder).files) selects(folder, relative);
+    }
+    std::erase_if(patterns_, [](const Pattern& pattern) { return pattern.hasSelected; });
+    return patterns_;
+  }
+
+ private:
+  bool isProjects_;
+  std::vector<Pattern> patterns_;
+  std::vector<Path> suiteFolders_;
+};
 
 Job jobFor(const std::string& path, std::string name) {
   return {.input = {path}, .label = path, .name = std::move(name)};
@@ -75,7 +102,8 @@ Error noMatch(const std::string& folder, const Pattern& pattern) {
   if (hint.empty() && pattern.text.find(',') != std::string::npos) hint = "; give --match once for each pattern";
   if (hint.empty() && pattern.text.find('/') != std::string::npos)
     hint = "; a path starts inside the folder and ends in a file's name";
-  return badInput(Location::ofFile(folder), "no input in the folder matches \"{}\"{}", pattern.text, hint);
+  return badInput(Location::ofFile(folder), "no input in the {} matches \"{}\"{}",
+                  isProjectFile(folder) ? "suite" : "folder", pattern.text, hint);
 }
 
 Error noScene(const std::string& folder, std::span<const Path> passedOver) {
@@ -87,14 +115,21 @@ Error noScene(const std::string& folder, std::span<const Path> passedOver) {
                   drawn == passedOver.end() ? ".glsl" : drawn->extension().string());
 }
 
-void addFolder(const std::string& folder, std::span<Pattern> patterns, Inputs& inputs) {
+void addFolder(const std::string& folder, const RunOptions& options, Selector& selector, Inputs& inputs) {
   const size_t jobsBefore = inputs.jobs.size();
   const size_t passedOverBefore = inputs.passedOver.size();
   try {
     const FolderListing listing = listFolder(folder);
     inputs.folders.insert(inputs.folders.end(), listing.folders.begin(), listing.folders.end());
+    const Path real = realPath(folder);
     for (const std::string& relative : listing.files) {
-      if (isSelected(relative, patterns)) {
+      const bool isOtherProject =
+          isProjectFile(relative) && !options.ignoresProject &&
+          !(options.project && stampOf(real / relative).inode == stampOf(options.project->file).inode);
+      if (isOtherProject) {
+        inputs.warnings.push_back(warning(Location::ofFile(Path(folder) / relative),
+                                          "these settings are not used, since the run starts above their folder"));
+      } else if (selector.selects(real, relative)) {
         inputs.jobs.push_back({jobFor(Path(folder) / relative, withoutExtension(relative))});
         inputs.jobs.back().job.folder = folder;
       } else if (isShaderOrMesh(relative)) {
@@ -102,7 +137,11 @@ void addFolder(const std::string& folder, std::span<Pattern> patterns, Inputs& i
       }
     }
     // A pattern may well pick from one folder of several.
-    if (inputs.jobs.size() == jobsBefore && patterns.empty()) {
+    if (inputs.jobs.size() > jobsBefore) return;
+    if (selector.isProjects())
+      throw badInput(Location::ofFile(folder), "no input in the folder matches the patterns of {}",
+                     options.project->file.string());
+    if (!selector.hasPatterns()) {
       throw noScene(folder, std::span(inputs.passedOver).subspan(passedOverBefore));
     }
   } catch (const Error& error) {
@@ -168,7 +207,8 @@ void warnOfIdleOptions(const RunOptions& options, const Destination& destination
   const OutputOptions defaults;
   const std::optional<ImageFormat> format = imageFormatNamed(destination.format);
   const auto warnIf = [&](bool isIdle, std::string_view option, std::string_view reason) {
-    if (isIdle) warnings.push_back(warning({}, "{} has no effect: {}", option, reason));
+    if (isIdle && !options.isFromProject(std::string(option.substr(2))))
+      warnings.push_back(warning({}, "{} has no effect: {}", option, reason));
   };
   const std::string type = "the output is " + destination.format;
   const bool isOtherFormat =
@@ -190,22 +230,27 @@ bool hasInputExtension(const Path& path) { return isJson(path) || isShaderOrMesh
 
 Inputs expandInputs(const RunOptions& options) {
   Inputs inputs;
-  std::vector<Pattern> patterns;
-  patterns.reserve(options.match.size());
-  for (const std::string& text : options.match) patterns.push_back({text});
+  Selector selector(options);
   for (const std::string& input : options.inputs) {
     if (isFolder(input)) {
-      addFolder(input, patterns, inputs);
+      addFolder(input, options, selector, inputs);
+    } else if (isProjectFile(input)) {  // as a shell's *.json gives it
+      inputs.warnings.push_back(
+          warning(Location::ofFile(input), "passed over, since it holds a project's settings and is no scene"));
     } else {
       inputs.jobs.push_back({jobFor(input, Path(input).stem())});
     }
   }
-  const auto folder = std::ranges::find_if(options.inputs, isFolder);
-  for (const Pattern& pattern : patterns) {
-    if (folder == options.inputs.end())
+  for (const Pattern& pattern : selector.idlePatterns()) {
+    const auto folder = std::ranges::find_if(options.inputs, isFolder);
+    if (!selector.isProjects() && folder == options.inputs.end()) {
       throw badInput({}, "--match \"{}\" chooses among a folder's files, and no input is a folder", pattern.text);
-    if (!pattern.hasSelected) inputs.jobs.push_back(failedFolder(*folder, noMatch(*folder, pattern)));
+    }
+    const std::string place = selector.isProjects() ? options.project->file.string() : *folder;
+    inputs.jobs.push_back(failedFolder(place, noMatch(place, pattern)));
   }
+  if (inputs.jobs.empty())
+    throw badInput(Location::ofFile(options.inputs[0]), "this file holds a project's settings, and is no scene");
   const std::vector<TextureChoice> choices = textureChoices(options.overrides, inputs);
   const InputCount count = inputs.jobs.size() * choices.size() > 1 ? InputCount::Several
                            : inputs.folders.empty()                ? InputCount::OneFile

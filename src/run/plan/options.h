@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,15 @@ constexpr double kDefaultTimeoutSeconds = 300;
 // How long a run goes without progress before it says what it is waiting for.
 constexpr double kSecondsBeforeNotice = 20;
 
+constexpr std::string_view kProjectFileName = "glshot.json";
+
+struct Project {
+  Path file;
+  FileStamp stamp;                  // from before it was read
+  std::vector<std::string> inputs;  // the whole suite, whichever part of it this run does
+  std::set<std::string> keys;       // that it set
+};
+
 struct RunOptions {
   std::vector<std::string> inputs;
   std::vector<std::string> match;
@@ -43,6 +53,10 @@ struct RunOptions {
   double timeoutSeconds = 0;  // 0: none
   bool watch = false;
   bool json = false;
+  bool ignoresProject = false;
+  std::optional<Project> project;
+
+  [[nodiscard]] bool isFromProject(const std::string& key) const { return project && project->keys.contains(key); }
 };
 
 }  // namespace glshot

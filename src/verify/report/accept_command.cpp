@@ -32,8 +32,9 @@ std::string acceptCommand(const VerifyOptions& options, const Job& job, const Ve
     appendOption(words, "--match", literalPattern(Path(job.input.path).lexically_relative(job.folder).string()));
   }
   words.insert(words.end(), options.repeatedWords.begin(), options.repeatedWords.end());
-  appendOption(words, "--golden", options.goldenFolder);
-  appendOption(words, "--only", verdict.name);
+  for (const Path& folder : options.goldenFolders) appendOption(words, "--golden", folder);
+  const bool isPlain = verdict.name.find_first_of("*?[\\") == std::string::npos;
+  appendOption(words, "--only", isPlain ? verdict.name : literalPattern(verdict.name));
   words.emplace_back("--update");
   for (std::string& word : words) word = shellQuoted(word);
   return join(words, " ");
