@@ -19,6 +19,13 @@ inline Size scaled(Size size, double factor) {
   return {side(size.width), side(size.height)};
 }
 
+struct Point {
+  int x = 0;
+  int y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
 // Each use says whether y counts from the top or from the bottom.
 struct Rect {
   int x = 0;

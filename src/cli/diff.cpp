@@ -1,5 +1,6 @@
 #include "verify/diff.h"
 
+#include "cli/report_options.h"
 #include "cli/run_options.h"
 #include "cli/tolerance_options.h"
 
@@ -17,10 +18,13 @@ Command diffCommand() {
                      {"Results",
                       {{"-o,--output", "PATH", "Write a picture of the difference; for folders, a folder of them",
                         [&](Text path) { options.output = path; }},
-                       jsonOption(options.json)}}},
+                       jsonOption(options.json)}},
+                     reportOptionGroup(options.reports)},
           .examples = {"glshot diff before.png after.png -o diff.png",
-                       "glshot diff golden/ out/ --tolerance 2 --max-pixels 0.1%"},
-          .run = [owner] { return diffInputs(*owner); }};
+                       "glshot diff golden/ out/ --tolerance 2 --max-pixels 0.1%",
+                       "glshot diff base/golden golden --report report --summary summary.md"},
+          .run = [owner] { return diffInputs(*owner); },
+          .refused = [owner] { removeEarlierReports(owner->reports); }};
 }
 
 }  // namespace glshot

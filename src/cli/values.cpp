@@ -43,6 +43,11 @@ int parseWhole(std::string_view text, int least, int most) {
   throw BadValue(fmt::format("a whole number from {} to {}", least, most));
 }
 
+Path parsePath(std::string_view text) {
+  if (text.empty()) throw BadValue("a path");
+  return text;
+}
+
 Size parseSize(std::string_view text) {
   const auto [left, right] = splitAt(text, "xX");
   const std::optional<int> width = wholeIn(left, 1, limits::kOutputSide);

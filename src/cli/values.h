@@ -23,6 +23,7 @@ double parseNumber(std::string_view text, double least = std::numeric_limits<dou
                    double most = std::numeric_limits<double>::max());
 double parsePositive(std::string_view text);
 int parseWhole(std::string_view text, int least, int most = std::numeric_limits<int>::max());
+Path parsePath(std::string_view text);
 Size parseSize(std::string_view text);
 // 30, 29.97 or 30000/1001.
 double parseRate(std::string_view text);

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "cli/report_options.h"
 #include "cli/run_options.h"
 #include "cli/tolerance_options.h"
 #include "cli/values.h"
-#include "image/decode.h"
-#include "run/plan/inputs.h"
 #include "verify/report/accept_command.h"
 
 namespace glshot {
@@ -34,32 +33,16 @@ const Names kNotRepeated{"--match",
 // Of the options that render shares, only these leave the set of pictures as the scenes give it.
 const Names kAllowedWithPrune{"--include", "--device", "--jobs", "--timeout", "--trace", "--json", "--no-project"};
 
-Path parsePath(Text text) {
-  if (text.empty()) throw BadValue("a path");
-  return text;
-}
-
-// With its file forgotten, --junit takes the input that follows it.
-Path parseJunitPath(Text text) {
-  if (text == "-" || text == "/dev/stdout" || hasInputExtension(text) || hasImageExtension(text)) {
-    throw BadValue("the name of an XML file to write, such as results.xml");
-  }
-  return parsePath(text);
-}
-
 OptionGroup goldenGroup(VerifyOptions& options) {
   return {
-      "Goldens and reports",
+      "Goldens",
       {{"--golden", "DIR", "The folder of golden images (default: golden). Of several, the first that has one is used",
         [&](Text path) { options.goldenFolders.push_back(parsePath(path)); }, Option::Count::Repeated},
        action(flag("--update", "Write the goldens that are missing or failing", options.update)),
        {"--only", "PATTERN", "Compare or update only these goldens: blur_dark_0003 or 'blur_*'",
         [&](Text pattern) { options.only.add(pattern); }, Option::Count::Repeated},
        action(flag("--prune", "Delete goldens whose scene, variant or frame is gone", options.prune)),
-       flag("--fail-on-unclaimed", "Fail if a golden belongs to no scene", options.failsOnUnclaimed),
-       action({"--report", "DIR", "Write a page that shows each failure",
-               [&](Text path) { options.reportFolder = parsePath(path); }}),
-       action({"--junit", "FILE", "Write JUnit XML", [&](Text path) { options.junitFile = parseJunitPath(path); }})}};
+       flag("--fail-on-unclaimed", "Fail if a golden belongs to no scene", options.failsOnUnclaimed)}};
 }
 
 struct VerifyArguments {
@@ -75,7 +58,7 @@ struct VerifyArguments {
   }
 
   Status run() {
-    removeEarlierReports(options);
+    removeEarlierReports(options.reports);
     if (options.goldenFolders.empty()) options.goldenFolders = {"golden"};
     // What a project sets is its plain run, unless it leaves pictures out.
     if (!options.only.isEmpty()) barsPrune = "--only";
@@ -94,7 +77,8 @@ struct VerifyArguments {
 Command verifyCommand() {
   const auto arguments = std::make_shared<VerifyArguments>();
   VerifyOptions& options = arguments->options;
-  std::vector groups{goldenGroup(options), toleranceOptionGroup(options.run.overrides.tolerance)};
+  std::vector groups{goldenGroup(options), reportOptionGroup(options.reports),
+                     toleranceOptionGroup(options.run.overrides.tolerance)};
   for (const OptionGroup& group : runOptionGroups(options.run)) {
     for (const Option& option : groups.emplace_back(group).options) {
       if (!kAllowedWithPrune.contains(option.longName())) arguments->changingPictures.insert(option.longName());
@@ -109,7 +93,7 @@ Command verifyCommand() {
                        "glshot verify scenes --match deep/blur.json --tolerance 2",
                        "glshot verify --golden golden-gpu --golden golden --device gpu"},
           .run = [arguments] { return arguments->run(); },
-          .refused = [arguments] { removeEarlierReports(arguments->options); },
+          .refused = [arguments] { removeEarlierReports(arguments->options.reports); },
           .typed = [arguments](const Option& option, Text value) { arguments->noteTyped(option, value); },
           .runOptions = &options.run};
 }

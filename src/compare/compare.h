@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/tolerance.h"
 #include "image/image.h"
@@ -30,8 +31,28 @@ Comparison compareImages(const Image& expected, const Image& actual, const Toler
 // For a failure: how many pixels, by how much, where, and which small tolerance would have passed, if any.
 std::string explainFailure(const Comparison& comparison, const Tolerance& tolerance);
 
+// For a list of failures: "3 pixels (0.156%), by up to 7", or "16x16 to 32x16".
+std::string describeBriefly(const Comparison& comparison);
+
+// Whether all differing pixels get one red, or a shade that tells how far off each is.
+enum class Shading { Plain, ByAmount };
+
 // The picture faded, with what differs marked so that one pixel is easy to find. The sizes may differ.
-Image drawDifference(const Image& expected, const Image& actual, const Tolerance& tolerance, int threads = 1);
+Image drawDifference(const Image& expected, const Image& actual, const Tolerance& tolerance, int threads = 1,
+                     Shading shading = Shading::Plain);
+
+struct LegendEntry {
+  std::string colour;  // "#ff0000"
+  std::string meaning;
+};
+
+// Of a difference that is shaded by amount.
+std::vector<LegendEntry> differenceLegend();
+
+// A tour of the differing pixels, starting at the worst. Separate spots come before a second pixel of the same spot.
+// Where there are over 256, each part of a 16 by 16 grid gives only its worst.
+std::vector<Point> tourOfDifferences(const Image& expected, const Image& actual, const Tolerance& tolerance,
+                                     const Comparison& comparison);
 
 // Equal for two pictures of the same size and 8-bit values, however they are stored.
 uint64_t digestOfPixels(const Image& image);

@@ -1,4 +1,7 @@
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "base/parallel.h"
@@ -14,7 +17,13 @@ constexpr uint32_t rgb(uint32_t red, uint32_t green, uint32_t blue) {
   return red | green << 8U | blue << 16U | 0xFF000000;
 }
 
-constexpr uint32_t kDiffering = rgb(255, 0, 0);
+// The colour of a pixel that is off by at most each of these, and by more than the last. They have no blue, which the
+// tint around them would take away.
+constexpr std::array<float, 3> kShadeLevels{2, 16, 64};
+using Shades = std::array<uint32_t, kShadeLevels.size() + 1>;
+constexpr uint32_t kRed = rgb(255, 0, 0);
+constexpr Shades kPlainShades{kRed, kRed, kRed, kRed};
+constexpr Shades kShadesByAmount{rgb(255, 140, 0), kRed, rgb(160, 0, 0), rgb(56, 0, 0)};
 constexpr uint32_t kForgivenEdge = rgb(0, 160, 0);
 constexpr uint32_t kInOneImageOnly = rgb(255, 0, 255);
 // These two are masks, which tint the faded picture.
@@ -36,50 +45,80 @@ GLSHOT_VECTORISED void tint(uint32_t* pixels, int first, int end, uint32_t mask)
   for (int x = first; x < end; ++x) pixels[x] &= mask;
 }
 
-// Returns whether any pixel differs.
-GLSHOT_VECTORISED bool mark(uint32_t* pixels, std::span<const float> levels, float allowed) {
-  int differs = 0;
+GLSHOT_VECTORISED void mark(uint32_t* pixels, std::span<const float> levels, float allowed, Shades shades) {
   for (size_t x = 0; x < levels.size(); ++x) {
-    pixels[x] = levels[x] > allowed ? kDiffering : levels[x] == RowDifferences::kForgiven ? kForgivenEdge : pixels[x];
-    differs |= levels[x] > allowed;
+    const float level = levels[x];
+    uint32_t shade = shades[0];
+    for (size_t step = 0; step < kShadeLevels.size(); ++step)
+      shade = level > kShadeLevels[step] ? shades[step + 1] : shade;
+    pixels[x] = level > allowed ? shade : level == RowDifferences::kForgiven ? kForgivenEdge : pixels[x];
   }
-  return differs != 0;
 }
 
-// Squares of the picture, large enough to be seen when the whole of it fits a screen. No square lies in two bands.
-class Cells {
+GLSHOT_VECTORISED void flagDiffering(uint8_t* __restrict flags, std::span<const float> levels, float allowed) {
+  for (size_t x = 0; x < levels.size(); ++x) flags[x] |= static_cast<uint8_t>(levels[x] > allowed);
+}
+
+GLSHOT_VECTORISED void addFlags(uint8_t* __restrict flags, const uint8_t* more, int count) {
+  for (int x = 0; x < count; ++x) flags[x] |= more[x];
+}
+
+GLSHOT_VECTORISED void tintFlagged(uint32_t* __restrict pixels, const uint8_t* flags, int count) {
+  for (int x = 0; x < count; ++x) pixels[x] &= flags[x] != 0 ? kNearbyTint : UINT32_MAX;
+}
+
+// The yellow around differing pixels. It is made of square cells, large enough to be seen when the whole picture fits a
+// screen. No cell lies in two bands.
+class Halo {
  public:
-  explicit Cells(Size size)
-      : side_(static_cast<int>(
+  explicit Halo(Size size)
+      : size_(size),
+        side_(static_cast<int>(
             std::clamp(std::bit_floor<unsigned>(std::max(size.width, size.height) / 96), 2U, unsigned{kBandRows}))),
         reach_(1 + std::max(size.width, size.height) / (kBandRows * 192)),
-        count_{(size.width + side_ - 1) / side_, (size.height + side_ - 1) / side_},
-        differs_(count_.area()) {}
+        cellRows_((size.height + side_ - 1) / side_),
+        differs_(static_cast<size_t>(cellRows_) * size.width) {}
 
-  [[nodiscard]] int side() const { return side_; }
-  void flag(int x, int y) { differs_[y / side_ * count_.width + x / side_] = 1; }
+  void note(int y, std::span<const float> levels, float allowed) {
+    flagDiffering(&differs_[static_cast<size_t>(y / side_) * size_.width], levels, allowed);
+  }
 
-  // Whether the cell that holds (x, y), or one around it, is flagged.
-  [[nodiscard]] bool isNearDifference(int x, int y) const {
-    const Rect around = intersect({x / side_ - reach_, y / side_ - reach_, 2 * reach_ + 1, 2 * reach_ + 1},
-                                  {0, 0, count_.width, count_.height});
-    for (int row = around.y; row < around.y + around.height; ++row) {
-      if (std::count(&differs_[row * count_.width + around.x], &differs_[row * count_.width + around.x] + around.width,
-                     1) > 0)
-        return true;
+  void draw(const Rect& band, const Rect& shared, const Image& picture) const {
+    const int bottom = std::min(band.y + band.height, shared.height);
+    for (int top = band.y; top < bottom; top += side_) {
+      const std::vector<uint8_t> columns = columnsNearDifference(top / side_);
+      for (int y = top; y < std::min(top + side_, bottom); ++y)
+        tintFlagged(picture.row<uint32_t>(y), columns.data(), shared.width);
     }
-    return false;
   }
 
  private:
+  // A flag for each column of pixels in this row of cells.
+  [[nodiscard]] std::vector<uint8_t> columnsNearDifference(int cellRow) const {
+    const int width = size_.width;
+    std::vector<uint8_t> differs(width);
+    for (int row = std::max(0, cellRow - reach_); row < std::min(cellRows_, cellRow + reach_ + 1); ++row)
+      addFlags(differs.data(), &differs_[static_cast<size_t>(row) * width], width);
+    std::vector<uint8_t> near(width);
+    for (auto run = std::ranges::find(differs, 1); run != differs.end();) {
+      const auto end = std::find(run, differs.end(), 0);
+      const int left = (static_cast<int>(run - differs.begin()) / side_ - reach_) * side_;
+      const int right = (static_cast<int>(end - 1 - differs.begin()) / side_ + reach_ + 1) * side_;
+      std::fill(near.begin() + std::max(0, left), near.begin() + std::min(width, right), 1);
+      run = std::find(end, differs.end(), 1);
+    }
+    return near;
+  }
+
+  Size size_;
   int side_;
   int reach_;  // in cells
-  Size count_;
-  std::vector<uint8_t> differs_;
+  int cellRows_;
+  std::vector<uint8_t> differs_;  // for each row of cells and each column of pixels
 };
 
-void drawBand(const Image& expected, const Image& actual, const Tolerance& tolerance, const Rect& band,
-              const Image& picture, Cells& cells) {
+void drawBand(const Image& expected, const Image& actual, const Tolerance& tolerance, const Shades& shades,
+              const Rect& band, const Image& picture, Halo& halo) {
   RowDifferences rows(expected, actual, tolerance);
   for (int y = band.y; y < band.y + band.height; ++y) {
     auto* pixels = picture.row<uint32_t>(y);
@@ -92,38 +131,42 @@ void drawBand(const Image& expected, const Image& actual, const Tolerance& toler
     forEachIgnoredSpan(tolerance.ignore, {0, y, shared, 1},
                        [&](int first, int end) { tint(pixels, first, end, kIgnoredTint); });
     const std::span<const float> levels = rows.measure(y);
-    for (size_t x = 0; x < levels.size(); x += cells.side()) {
-      const auto inCell = levels.subspan(x, std::min<size_t>(cells.side(), levels.size() - x));
-      if (mark(pixels + x, inCell, rows.allowedLevels())) cells.flag(static_cast<int>(x), y);
-    }
-  }
-}
-
-void highlightBand(const Cells& cells, const Rect& band, const Rect& shared, const Image& picture) {
-  for (int top = band.y; top < band.y + band.height; top += cells.side()) {
-    for (int left = 0; left < band.width; left += cells.side()) {
-      if (!cells.isNearDifference(left, top)) continue;
-      const Rect cell = intersect({left, top, cells.side(), cells.side()}, shared);
-      for (int y = cell.y; y < cell.y + cell.height; ++y)
-        tint(picture.row<uint32_t>(y), cell.x, cell.x + cell.width, kNearbyTint);
-    }
+    mark(pixels, levels, rows.allowedLevels(), shades);
+    halo.note(y, levels, rows.allowedLevels());
   }
 }
 
 }  // namespace
 
-Image drawDifference(const Image& expected, const Image& actual, const Tolerance& tolerance, int threads) {
+Image drawDifference(const Image& expected, const Image& actual, const Tolerance& tolerance, int threads,
+                     Shading shading) {
   const Size size = {std::max(expected.size.width, actual.size.width),
                      std::max(expected.size.height, actual.size.height)};
   const Rect shared = {0, 0, std::min(expected.size.width, actual.size.width),
                        std::min(expected.size.height, actual.size.height)};
+  const Shades& shades = shading == Shading::Plain ? kPlainShades : kShadesByAmount;
   Image picture = Image::allocate(size, 4, SampleType::U8);
-  Cells cells(size);
+  Halo halo(size);
   parallelFor(bandCount(size), threads,
-              [&](size_t band) { drawBand(expected, actual, tolerance, bandOf(size, band), picture, cells); });
-  parallelFor(bandCount(size), threads,
-              [&](size_t band) { highlightBand(cells, bandOf(size, band), shared, picture); });
+              [&](size_t band) { drawBand(expected, actual, tolerance, shades, bandOf(size, band), picture, halo); });
+  parallelFor(bandCount(size), threads, [&](size_t band) { halo.draw(bandOf(size, band), shared, picture); });
   return picture;
+}
+
+std::vector<LegendEntry> differenceLegend() {
+  std::vector<LegendEntry> legend;
+  const auto add = [&](uint32_t colour, std::string meaning) {
+    legend.push_back({fmt::format("#{:02x}{:02x}{:02x}", colour & 255U, colour >> 8U & 255U, colour >> 16U & 255U),
+                      std::move(meaning)});
+  };
+  for (size_t step = 0; step < kShadeLevels.size(); ++step)
+    add(kShadesByAmount[step], fmt::format("{}up to {}", step == 0 ? "off by " : "", kShadeLevels[step]));
+  add(kShadesByAmount.back(), fmt::format("over {} of 255", kShadeLevels.back()));
+  add(kNearbyTint, "unchanged, but near a difference");
+  add(kForgivenEdge, "forgiven edge");
+  add(kIgnoredTint, "ignored");
+  add(kInOneImageOnly, "outside one picture");
+  return legend;
 }
 
 }  // namespace glshot

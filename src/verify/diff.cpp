@@ -7,13 +7,12 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
-#include "image/decode.h"
 #include "image/encode.h"
 #include "run/plan/collisions.h"
 #include "run/plan/folder.h"
 #include "run/report/reporters.h"
 #include "run/report/terminal.h"
-#include "verify/report/tally.h"
+#include "verify/report/report_images.h"
 
 namespace glshot {
 namespace {
@@ -83,12 +82,23 @@ void refuseReplacingInputs(const std::vector<Pair>& pairs, const Path& typed) {
   }
 }
 
-void compareFiles(const Pair& pair, const Tolerance& tolerance, int threads, JobResult& result) {
-  std::array<Image, 2> images;
-  parallelFor(2, threads, [&](size_t side) { images[side] = readImage(pair.files[side]); });
-  const Comparison comparison = compareImages(images[0], images[1], tolerance, threads);
+// A later run would compare the report's own pictures, and this one would delete or replace those that it was given.
+void refuseMixingWithReport(const Path& input, const Path& pageFolder) {
+  const Path real = realPath(input);
+  const Path images = realPath(pageFolder / kReportImageFolder);
+  if (isWithin(images, real) || isWithin(real, images)) {
+    throw badInput(Location::ofFile(input), "--report {} would put its pictures among these; use another folder",
+                   pageFolder.string());
+  }
+}
+
+void compareFiles(const Pair& pair, const DiffOptions& options, int threads, JobResult& result) {
+  const Tolerance& tolerance = options.tolerance;
+  std::array<ImageFile, 2> files;
+  parallelFor(2, threads, [&](size_t side) { files[side] = ImageFile::read(pair.files[side]); });
+  const Comparison comparison = compareImages(files[0].image, files[1].image, tolerance, threads);
   for (size_t side = 0; comparison.passed && side < 2; ++side) {
-    if (!isInvisible(images[side])) continue;
+    if (!isInvisible(files[side].image)) continue;
     throw badInput(
         Location::ofFile(pair.files[side]),
         "the picture holds colour but is wholly transparent, so it would pass whatever changed; give it an alpha of 1");
@@ -99,30 +109,48 @@ void compareFiles(const Pair& pair, const Tolerance& tolerance, int threads, Job
                              comparison.passed ? "" : explainFailure(comparison, tolerance),
                              {},
                              comparison});
+  if (options.reports.pageFolder && !comparison.passed)
+    writeReportImages(*options.reports.pageFolder, result.verdicts.back(), files[0], files[1], tolerance, threads);
   if (pair.output && (pair.drawsEvenIfEqual || !comparison.passed)) {
-    writeImage(*pair.output, drawDifference(images[0], images[1], tolerance, threads),
+    writeImage(*pair.output, drawDifference(files[0].image, files[1].image, tolerance, threads),
                {.format = pair.format, .tags = {{"kind", "difference"}}, .threads = threads});
     result.outputs.push_back({{*pair.output}, {0, 1}});
   }
 }
 
-JobResult judge(const Pair& pair, const Tolerance& tolerance, int threads) {
-  JobResult result{.job = {.label = pair.files[1], .name = pair.name}};
+void noteAbsent(const Pair& pair, const Path& absent, const ReportOptions& reports, JobResult& result) {
+  Verdict& verdict = result.verdicts.emplace_back(
+      Verdict{pair.name, pair.files[0], Outcome::Missing, "there is no " + absent.string()});
+  verdict.lacksActual = absent == pair.files[1];
+  if (reports.pageFolder) writeLoneReportImage(*reports.pageFolder, verdict, pair.files[verdict.lacksActual ? 0 : 1]);
+}
+
+PlannedJob plan(const Pair& pair, const ReportOptions& reports) {
+  PlannedJob planned{{.input = {pair.files[1]}, .label = pair.files[1], .name = pair.name}};
+  if (reports.any()) planned.plan.reads = {identityOf(pair.files[0]), identityOf(pair.files[1])};
+  return planned;
+}
+
+JobResult judge(const Pair& pair, const Job& job, const DiffOptions& options, int threads) {
+  const Clock::time_point start = Clock::now();
+  JobResult result{job};
   try {
     if (pair.absent) {
-      result.verdicts.push_back({pair.name, pair.files[0], Outcome::Missing, "there is no " + pair.absent->string()});
+      noteAbsent(pair, *pair.absent, options.reports, result);
     } else {
-      compareFiles(pair, tolerance, threads, result);
+      compareFiles(pair, options, threads, result);
     }
   } catch (const Error& error) {
     result.errors = error.diagnostics();
   }
+  result.seconds = secondsSince(start);
   return result;
 }
 
 }  // namespace
 
 Status diffInputs(const DiffOptions& options) {
+  removeEarlierReports(options.reports);
   const bool areFolders = isFolder(options.expected);
   if (areFolders != isFolder(options.actual)) {
     requireFile(areFolders ? options.actual : options.expected);
@@ -131,22 +159,24 @@ Status diffInputs(const DiffOptions& options) {
   }
   const std::vector<Pair> pairs = areFolders ? pairsOfFolders(options) : std::vector{pairOfFiles(options)};
   if (options.output) refuseReplacingInputs(pairs, *options.output);
+  if (const auto& folder = options.reports.pageFolder) {
+    for (const Path& input : {options.expected, options.actual}) refuseMixingWithReport(input, *folder);
+  }
+
+  Reporters reporters = commonReporters({.json = options.json});
+  reporters.push_back(makeVerdictReporter({.files = options.reports, .isDiff = true, .prints = !options.json}));
+  Reporting reporting(std::move(reporters));
+  std::vector<PlannedJob> jobs;
+  jobs.reserve(pairs.size());
+  for (const Pair& pair : pairs) jobs.push_back(plan(pair, options.reports));
+  reporting.planned(jobs);
 
   const int cpus = allowedCpus();
   const int threadsEach = std::max(1, cpus / static_cast<int>(pairs.size()));
   std::vector<JobResult> results(pairs.size());
-  parallelFor(pairs.size(), cpus, [&](size_t i) { results[i] = judge(pairs[i], options.tolerance, threadsEach); });
-
-  Status status = Status::Ok;
-  Tally tally;
-  for (const JobResult& result : results) {
-    status = std::max(status, result.status());
-    tally.add(result);
-    printDiagnostics(result.errors);
-    options.json ? printResult(jsonLine(result)) : printVerdicts(result);
-  }
-  if (!options.json) printResult(tinted(tally.describe(), status == Status::Ok ? Tint::Green : Tint::Red));
-  return status;
+  parallelFor(pairs.size(), cpus, [&](size_t i) { results[i] = judge(pairs[i], jobs[i].job, options, threadsEach); });
+  for (const JobResult& result : results) reporting.report(result);
+  return reporting.finish();
 }
 
 }  // namespace glshot

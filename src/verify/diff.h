@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/tolerance.h"
+#include "verify/report/reports.h"
 
 namespace glshot {
 
@@ -12,6 +13,7 @@ struct DiffOptions {
   Path actual;
   std::optional<Path> output;  // a file for files, a folder for folders
   Tolerance tolerance;
+  ReportOptions reports;
   bool json = false;
 };
 

@@ -35,7 +35,7 @@ bool levelMatches(double wanted, double actual, double tolerance) {
   return std::abs(actual - std::round(wanted)) <= tolerance || std::abs(actual - wanted) <= 0.501;
 }
 
-std::optional<std::string> checkColor(const Expectation& expectation, const Image& image) {
+std::optional<FailedExpectation> checkColor(const Expectation& expectation, const Image& image) {
   const double tolerance = expectation.tolerance.value_or(1);
   const Rect& rect = expectation.rect;
   std::vector<double> wanted;
@@ -43,19 +43,26 @@ std::optional<std::string> checkColor(const Expectation& expectation, const Imag
   const auto matches = [&](double want, uint8_t have) { return levelMatches(want, have, tolerance); };
 
   int64_t wrong = 0;
-  std::string first;
+  Point first;
   for (int y = rect.y; y < rect.y + rect.height; ++y) {
     for (int x = rect.x; x < rect.x + rect.width; ++x) {
       const uint8_t* pixel = image.row(y) + 4 * x;
-      if (std::equal(wanted.begin(), wanted.end(), pixel, matches) || wrong++ > 0) continue;
-      first = fmt::format("pixel ({}, {}) is {}", x, y, listed(std::vector<double>(pixel, pixel + 4)));
+      if (!std::equal(wanted.begin(), wanted.end(), pixel, matches) && wrong++ == 0) first = {x, y};
     }
   }
   if (wrong == 0) return std::nullopt;
   for (double& level : wanted) level = std::round(level);
   const int64_t area = rect.size().area();
-  return fmt::format("{}, expected {} within {}{}", first, listed(wanted), tolerance,
-                     area > 1 ? fmt::format("; {} of {} pixels differ", wrong, area) : "");
+  const uint8_t* pixel = image.row(first.y) + 4 * first.x;
+  return FailedExpectation{
+      fmt::format("pixel ({}, {}) is {}, expected {} within {}{}", first.x, first.y,
+                  listed(std::vector<double>(pixel, pixel + 4)), listed(wanted), tolerance,
+                  area > 1 ? fmt::format("; {} of {} pixels differ", wrong, area) : ""),
+      PixelMark{first,
+                {rect},
+                fmt::format("{}: {}", expectation.where.describe(),
+                            expectation.description.empty() ? "expect failed" : expectation.description),
+                wanted}};
 }
 
 // How stored values are held to the expected ones.
@@ -112,7 +119,7 @@ std::optional<std::string> checkTarget(const Expectation& expectation, const Sce
   return std::nullopt;
 }
 
-std::optional<std::string> check(size_t index, const Scene& scene, const Frame& frame) {
+std::optional<FailedExpectation> check(size_t index, const Scene& scene, const Frame& frame) {
   const Expectation& expectation = scene.expectations[index];
   if (expectation.subject == Subject::Output) return checkColor(expectation, frame.image);
   const std::vector<double>& actual = frame.probed.at(index);
@@ -120,7 +127,8 @@ std::optional<std::string> check(size_t index, const Scene& scene, const Frame& 
   if (actual.size() < expectation.values.size() * (isBuffer ? 1 : expectation.rect.size().area())) {
     throw badInput(expectation.where, "this expects more values than there are");
   }
-  return isBuffer ? checkBuffer(expectation, scene, actual) : checkTarget(expectation, scene, actual);
+  const auto message = isBuffer ? checkBuffer(expectation, scene, actual) : checkTarget(expectation, scene, actual);
+  return message ? std::optional(FailedExpectation{*message}) : std::nullopt;
 }
 
 void requireCheckable(const Expectation& expectation, const Scene& scene) {
@@ -153,14 +161,15 @@ std::vector<int> expectationFrames(const Scene& scene) {
   return frames;
 }
 
-std::vector<std::string> failedExpectations(const Scene& scene, const Frame& frame) {
-  std::vector<std::string> failures;
+std::vector<FailedExpectation> failedExpectations(const Scene& scene, const Frame& frame) {
+  std::vector<FailedExpectation> failures;
   for (size_t index = 0; index < scene.expectations.size(); ++index) {
     if (frameOf(scene.expectations[index], scene) != frame.number) continue;
-    if (const auto failure = check(index, scene, frame)) {
+    if (auto failure = check(index, scene, frame)) {
       const Expectation& failed = scene.expectations[index];
-      failures.push_back(fmt::format("{}: expect failed: {}{}", failed.where.describe(),
-                                     failed.description.empty() ? "" : failed.description + ": ", *failure));
+      failure->message = fmt::format("{}: expect failed: {}{}", failed.where.describe(),
+                                     failed.description.empty() ? "" : failed.description + ": ", failure->message);
+      failures.push_back(std::move(*failure));
     }
   }
   return failures;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "render/engine.h"
+#include "run/plan/job.h"
 
 // A scene's "expect" list.
 namespace glshot {
@@ -12,7 +13,11 @@ namespace glshot {
 // leaves the picture.
 std::vector<int> expectationFrames(const Scene& scene);
 
-// A located message, with the expected and the actual values, for each expectation of this frame that fails.
-std::vector<std::string> failedExpectations(const Scene& scene, const Frame& frame);
+struct FailedExpectation {
+  std::string message;            // located, with the expected and the actual values
+  std::optional<PixelMark> mark;  // if it looks at the picture, and not at a target or a buffer
+};
+
+std::vector<FailedExpectation> failedExpectations(const Scene& scene, const Frame& frame);
 
 }  // namespace glshot

@@ -1,28 +1,15 @@
 #include "verify/verify.h"
 
-#include "base/file.h"
-#include "base/limits.h"
+#include <algorithm>
+
 #include "run/plan/collisions.h"
 #include "run/plan/folder.h"
 #include "run/report/reporters.h"
 #include "run/runner.h"
-#include "verify/report/reporters.h"
+#include "verify/report/accept_command.h"
 #include "verify/verify_sink.h"
 
 namespace glshot {
-namespace {
-
-void removeIfSigned(const Path& file, std::string_view signature) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(file, ignored)) return;
-  // What cannot be read stays, and the reporter that meets it says why.
-  ErrorList().attempt([&] {
-    if (readFile(file, limits::kJsonBytes).find(signature) == std::string::npos) return;
-    std::filesystem::remove(realPath(file), ignored);
-  });
-}
-
-}  // namespace
 
 void GoldenFilter::add(const std::string& pattern) {
   if (pattern.find_first_of("*?[\\") == std::string::npos) {
@@ -49,14 +36,8 @@ std::vector<std::string> VerifyOptions::pathsOfGolden(const std::string& name) c
   return paths;
 }
 
-void removeEarlierReports(const VerifyOptions& options) {
-  if (options.junitFile) removeIfSigned(*options.junitFile, kJunitSignature);
-  if (options.reportFolder) removeIfSigned(*options.reportFolder / "index.html", kPageSignature);
-}
-
 Status verifyInputs(const VerifyOptions& options) {
   for (const Path& folder : options.goldenFolders) requireFolderName(folder, "--golden holds a file for each picture");
-  if (options.reportFolder) requireFolderName(*options.reportFolder, "--report holds a page and its pictures");
   std::optional<StagingFolder> staging;
   if (options.update) staging.emplace();
   const StagingFolder* stagingIfAny = staging ? &*staging : nullptr;
@@ -67,9 +48,10 @@ Status verifyInputs(const VerifyOptions& options) {
   run.makeSink = [&](const SinkContext& context) { return makeVerifySink(context, options, stagingIfAny); };
   run.makeReporters = [&] {
     Reporters reporters = commonReporters(run.options);
-    if (!options.run.json) reporters.push_back(makeVerdictPrinter(options));
-    if (options.junitFile) reporters.push_back(makeJunitReporter(*options.junitFile));
-    if (options.reportFolder) reporters.push_back(makePageReporter(options));
+    reporters.push_back(makeVerdictReporter({.files = options.reports,
+                                             .prints = !options.run.json,
+                                             .shard = options.run.shard,
+                                             .acceptCommand = std::bind_front(acceptCommand, std::cref(options))}));
     return reporters;
   };
   return runInputs(run);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "run/runner.h"
+#include "verify/report/reports.h"
 
 namespace glshot {
 
@@ -31,18 +31,13 @@ struct VerifyOptions {
   bool update = false;
   bool prune = false;
   bool failsOnUnclaimed = false;
-  std::optional<Path> reportFolder;
-  std::optional<Path> junitFile;
+  ReportOptions reports;
   // The options that decide a picture or its verdict, as typed, for commands that glshot suggests.
   std::vector<std::string> repeatedWords;
 
   // In each of goldenFolders.
   [[nodiscard]] std::vector<std::string> pathsOfGolden(const std::string& name) const;
 };
-
-// Deletes the page and the JUnit file of an earlier run, which CI would show for a run that ends before writing its
-// own.
-void removeEarlierReports(const VerifyOptions& options);
 
 // Draws the inputs and checks them against their goldens and expectations.
 Status verifyInputs(const VerifyOptions& options);

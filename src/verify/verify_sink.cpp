@@ -4,7 +4,6 @@
 #include <future>
 
 #include "base/text.h"
-#include "image/decode.h"
 #include "verify/expectations.h"
 #include "verify/golden_record.h"
 #include "verify/report/report_images.h"
@@ -12,9 +11,9 @@
 namespace glshot {
 namespace {
 
-std::optional<Image> readGolden(const std::string& path) {
+std::optional<ImageFile> readGolden(const std::string& path) {
   if (isGone(path)) return std::nullopt;
-  return readImage(path);
+  return ImageFile::read(path);
 }
 
 class VerifySink : public Sink {
@@ -42,21 +41,21 @@ class VerifySink : public Sink {
     const SizePlan& sizePlan = context_.variant.sizes[frame.sizeIndex];
     Verdict& verdict = delivery.result.verdict.emplace();
     verdict.name = sizePlan.name.at(frame.number);
-    for (const std::string& failure : failedExpectations(context_.scene, frame)) {
-      verdict.add(Outcome::Mismatch, failure);
+    for (const auto& [message, mark] : failedExpectations(context_.scene, frame)) {
+      verdict.add(Outcome::Mismatch, message);
+      if (mark) verdict.marks.push_back(*mark);
       verdict.failedExpectation = true;
     }
-    std::optional<Image> golden;
+    std::optional<ImageFile> golden;
     if (wantsGolden(sizePlan, frame.number)) {
       verdict.golden = findGolden(verdict.name);
       golden = checkGolden(verdict, frame.image, delivery.threads);
     }
     if (verdict.outcome == Outcome::Ok) return;
     if (staging_ && verdict.outcome != Outcome::Error && !verdict.failedExpectation) stage(verdict, delivery);
-    if (options_.reportFolder) {
-      writeReportImages(*options_.reportFolder, verdict.name, frame.image, golden, context_.scene.tolerance,
-                        delivery.threads);
-      verdict.hasReportImages = true;
+    if (const auto& folder = options_.reports.pageFolder) {
+      writeReportImages(*folder, verdict, golden ? ShownImage(*golden) : ShownImage(), frame.image,
+                        context_.scene.tolerance, delivery.threads);
     }
   }
 
@@ -99,8 +98,8 @@ class VerifySink : public Sink {
     return hold;
   }
 
-  std::optional<Image> checkGolden(Verdict& verdict, const Image& actual, int threads) {
-    std::optional<Image> golden;
+  std::optional<ImageFile> checkGolden(Verdict& verdict, const Image& actual, int threads) {
+    std::optional<ImageFile> golden;
     const std::optional<GoldenRecord> record = readRecord(verdict.golden);
     try {
       if (record) requireOwn(*record, verdict.golden);
@@ -122,7 +121,7 @@ class VerifySink : public Sink {
                                                 options_.update ? "" : "; --update writes it"));
       return std::nullopt;
     }
-    verdict.comparison = compareImages(*golden, actual, context_.scene.tolerance, threads);
+    verdict.comparison = compareImages(golden->image, actual, context_.scene.tolerance, threads);
     if (!verdict.comparison->passed) {
       verdict.add(Outcome::Mismatch, explainFailure(*verdict.comparison, context_.scene.tolerance));
       if (record && record->renderer != renderer_) {
@@ -163,7 +162,7 @@ class VerifySink : public Sink {
   std::vector<int> expectationFrames_;
   std::string renderer_;
   std::string firstPath_;
-  std::future<std::optional<Image>> firstGolden_;
+  std::future<std::optional<ImageFile>> firstGolden_;
 };
 
 }  // namespace

@@ -84,7 +84,7 @@ struct Plan {
   Diagnostics warnings;
   std::vector<uint64_t> reads;               // the identityOf each file that is read or looked for
   std::vector<uint64_t> inputFolders;        // the identityOf each folder that holds one of them
-  std::map<std::string, FileStamp> watched;  // with --watch: those files, as they were before they were read
+  std::map<std::string, FileStamp> watched;  // those files, as they were before they were read
 };
 
 struct PlannedJob {
@@ -103,6 +103,14 @@ constexpr std::string_view nameOf(Outcome outcome) {
 // How far --update has come with a picture. A staged one waits for the rest of its scene.
 enum class Update { None, Staged, Written };
 
+// A place on a picture that the report's page points out.
+struct PixelMark {
+  Point pixel;                 // gets a ring, and is a stop of "Go to difference"
+  std::vector<Rect> areas;     // get an outline
+  std::string text;            // shown with the values of that pixel, and of those in the areas
+  std::vector<double> wanted;  // the colour that they should have, if any, in levels of 255
+};
+
 // What checking one picture found.
 struct Verdict {
   std::string name;               // NAME_dark_0003
@@ -112,6 +120,8 @@ struct Verdict {
   Diagnostics errors;             // of the outcome Error; `message` holds their text too
   std::optional<Comparison> comparison;
   bool failedExpectation = false;
+  std::vector<PixelMark> marks;
+  bool lacksActual = false;  // there is only the golden, or diff's first picture
   Update update = Update::None;
   bool hasReportImages = false;
   uint64_t pixelDigest = 0;  // of a picture whose golden is missing, to find that golden under another name

@@ -105,7 +105,7 @@ class Worker {
     plan.warnings = warnings.all();
     if (pictures > limits::kFrames) plan = {.errors = {tooManyPictures(job)}};
     noteReads(files, plan);
-    if (options_.watch) plan.watched = std::move(files);
+    plan.watched = std::move(files);
     return plan;
   }
 

@@ -1,10 +1,6 @@
-#include <algorithm>
-
 #include "base/atomic_file.h"
-#include "run/plan/collisions.h"
 #include "run/report/json.h"
-#include "verify/report/reporters.h"
-#include "verify/report/tally.h"
+#include "verify/report/writers.h"
 
 namespace glshot {
 namespace {
@@ -29,58 +25,31 @@ std::string escaped(std::string_view raw) {
   return result;
 }
 
-std::string problem(Outcome outcome, std::string_view message) {
-  if (outcome == Outcome::Ok) return "";
-  return fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)", outcome == Outcome::Error ? "error" : "failure",
-                     nameOf(outcome), escaped(message.substr(0, message.find('\n'))), escaped(message));
+std::string contentOf(const Result& result) {
+  if (result.kind == ResultKind::Skipped) return R"(<skipped message="nothing to check"/>)";
+  if (!isFailure(result.kind)) return "";
+  const std::string& message = result.verdict.message;
+  return fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)",
+                     result.kind == ResultKind::Error ? "error" : "failure", nameOf(result.verdict.outcome),
+                     escaped(message.substr(0, message.find('\n'))), escaped(message));
 }
-
-class JunitReporter : public Reporter {
- public:
-  explicit JunitReporter(const Path& file) : file_(file) {}
-
-  void planned(std::span<const PlannedJob> jobs) override {
-    const uint64_t identity = identityOf(file_);
-    if (std::ranges::any_of(jobs, [&](const auto& job) { return std::ranges::count(job.plan.reads, identity) > 0; })) {
-      throw badInput(Location::ofFile(file_), "--junit would replace a file that the run reads; name an .xml file");
-    }
-  }
-
-  void report(const JobResult& result) override {
-    tally_.add(result);
-    const double seconds = result.seconds / double(result.verdicts.size() + !result.errors.empty());
-    for (const Verdict& verdict : result.verdicts) {
-      addCase(result.job, verdict.name, seconds, problem(verdict.outcome, verdict.message));
-    }
-    if (!result.errors.empty()) {
-      addCase(result.job, result.job.name, seconds, problem(Outcome::Error, textOf(result.errors)));
-    } else if (result.verdicts.empty()) {
-      addCase(result.job, result.job.name, 0, R"(<skipped message="nothing to check"/>)");
-    }
-  }
-
-  void finish(const RunSummary& summary) override {
-    const std::string counts = fmt::format(R"(name="glshot" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
-                                           tally_.checked() + tally_.errors + tally_.skipped,
-                                           tally_.failed + tally_.missing, tally_.errors, summary.seconds);
-    writeFile(file_, fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n"
-                                 "  <testsuite {0} skipped=\"{1}\">\n{2}  </testsuite>\n</testsuites>\n",
-                                 counts, tally_.skipped, cases_));
-  }
-
- private:
-  void addCase(const Job& job, std::string_view name, double seconds, std::string_view content) {
-    cases_ += fmt::format("    <testcase name=\"{}\" classname=\"{}\" file=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
-                          escaped(name), escaped(job.label), escaped(job.input.path), seconds, content);
-  }
-
-  const Path& file_;
-  Tally tally_;
-  std::string cases_;
-};
 
 }  // namespace
 
-std::unique_ptr<Reporter> makeJunitReporter(const Path& file) { return std::make_unique<JunitReporter>(file); }
+void writeJunit(const Path& file, const Results& results) {
+  std::string cases;
+  for (const Result& result : results.all) {
+    cases += fmt::format("    <testcase name=\"{}\" classname=\"{}\" file=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
+                         escaped(result.verdict.name), escaped(result.input), escaped(result.file), result.seconds,
+                         contentOf(result));
+  }
+  const Tally& tally = results.tally;
+  const std::string counts =
+      fmt::format(R"(name="glshot" tests="{}" failures="{}" errors="{}" time="{:.3f}")", results.all.size(),
+                  tally.failed() + tally.missing(), tally.count(ResultKind::Error), results.seconds);
+  writeFile(file, fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n"
+                              "  <testsuite {0} skipped=\"{1}\">\n{2}  </testsuite>\n</testsuites>\n",
+                              counts, tally.count(ResultKind::Skipped), cases));
+}
 
 }  // namespace glshot

@@ -1,19 +1,24 @@
-// The list of results, its filter and the keyboard. Names and messages only ever become text nodes.
+// The list of results, their addresses, the filter and the keyboard. Names and messages only ever become text nodes.
 
-const { summary, entries } = JSON.parse(byId("data").textContent);
-const RANKS = { mismatch: 0, error: 1, missing: 2, updated: 3, skipped: 4, ok: 5 };
+const { entries } = report;
 const NOTES = {
   ok: "This passed.",
   updated: "Its golden was written.",
   skipped: "This has no golden frame and no expectation.",
 };
-const isFailure = (entry) => !(entry.status in NOTES);
+const KEPT_LETTERS = 16; // at the end of a name that is too long for the list
+const SLIDER_STEP = 2;
+// Pasting this does nothing, where the command of an earlier result would accept the wrong change.
+const NO_COMMAND = "# no command accepts this result";
 
+const byAddress = new Map();
 let shown = entries;
 let current = null;
 
 function select(entry) {
+  if (entry && entry === current) return showPosition();
   current?.row.removeAttribute("aria-current");
+  current?.row.setAttribute("tabindex", -1);
   current = entry;
   byId("detail").hidden = !entry;
   byId("empty").hidden = Boolean(entry);
@@ -22,78 +27,157 @@ function select(entry) {
 }
 
 function describe(entry) {
-  const index = shown.indexOf(entry);
   entry.row.setAttribute("aria-current", true);
+  entry.row.tabIndex = 0; // the list is one stop for Tab
+  if (byId("list").contains(document.activeElement)) entry.row.focus();
   entry.row.scrollIntoView({ block: "nearest" });
-  Object.assign(byId("status"), { className: `badge ${entry.status}`, textContent: entry.status });
+  Object.assign(byId("status"), { className: `badge ${entry.kind}`, textContent: entry.kind });
   byId("name").textContent = entry.name;
   byId("input").textContent = entry.input;
-  byId("message").textContent = entry.message || NOTES[entry.status];
-  byId("position").textContent = `${index + 1} of ${shown.length}`;
-  byId("previous").disabled = index === 0;
-  byId("next").disabled = index === shown.length - 1;
+  byId("message").textContent = entry.message ?? NOTES[entry.kind];
   byId("accept").hidden = !entry.command;
   byId("command").textContent = entry.command ?? "";
   byId("copy").textContent = "Copy";
+  byId("obstacle").hidden = !entry.obstacle;
+  byId("obstacle").textContent = `This cannot be accepted yet. ${entry.obstacle}`;
+  byId("not-copied").hidden = true;
+  showPosition();
 }
 
-function step(by) {
-  const entry = shown[shown.indexOf(current) + by];
-  if (entry) select(entry);
+function showPosition() {
+  const index = shown.indexOf(current);
+  byId("position").textContent = `${index + 1} of ${shown.length}`;
+  byId("previous").disabled = index === 0;
+  byId("next").disabled = index === shown.length - 1;
 }
 
-function applyFilter() {
-  const wanted = byId("filter").value.toLowerCase();
-  for (const entry of entries) entry.row.hidden = !entry.name.toLowerCase().includes(wanted);
+const hashOf = (entry) => `#${encodeURIComponent(entry.address).replaceAll("%2F", "/")}`;
+
+// Each result that the reader chooses is a step for Back.
+function visit(entry) {
+  if (!entry || entry === current) return;
+  byId("unknown").hidden = true;
+  select(entry);
+  history.pushState(null, "", hashOf(entry));
+}
+
+function decodedHash() {
+  const typed = location.hash.slice(1);
+  try {
+    return decodeURIComponent(typed);
+  } catch {
+    return typed; // with a "%" of its own
+  }
+}
+
+const addressedEntry = () => byAddress.get(decodedHash()) ?? entries[0];
+
+function followAddress() {
+  const [address, entry] = [decodedHash(), addressedEntry()];
+  byId("unknown").hidden = !address || byAddress.has(address);
+  byId("unknown").textContent = `This report has no result named "${address}".`;
+  if (!shown.includes(entry)) narrowList("");
+  select(entry);
+}
+
+// A result may be named like a part of this page, to which the browser then jumps.
+function undoJump() {
+  const target = document.querySelector(":target");
+  target?.blur();
+  if (target) scrollTo(0, 0);
+}
+
+// Keeps the results whose name or path holds each word.
+function narrowList(text) {
+  byId("filter").value = text;
+  const words = text.toLowerCase().split(/\s+/).map((word) => word.replace(/^\.\//, ""));
+  for (const entry of entries) {
+    const searched = `${entry.name} ${entry.input}`.toLowerCase();
+    entry.row.hidden = !words.every((word) => searched.includes(word));
+  }
   shown = entries.filter((entry) => !entry.row.hidden);
-  byId("empty").textContent = entries.length ? "No name matches the filter." : "Nothing was checked.";
-  select(shown.includes(current) ? current : shown[0]);
+  byId("filtered").textContent = shown.length < entries.length ? `Showing ${shown.length} of ${entries.length}` : "";
+}
+
+function applyFilter(text) {
+  narrowList(text);
+  const before = addressedEntry();
+  select(shown.includes(before) ? before : shown[0]);
+  if (current && current !== before) history.replaceState(null, "", hashOf(current));
 }
 
 // navigator.clipboard is missing where a CI server shows the page over plain HTTP.
 function copyCommand() {
-  if (!current?.command) return;
-  getSelection().selectAllChildren(byId("command"));
+  document.oncopy = (event) => {
+    event.clipboardData.setData("text/plain", current?.command ?? NO_COMMAND);
+    event.preventDefault();
+  };
+  getSelection().selectAllChildren(byId(current?.command ? "command" : "not-copied"));
+  byId("not-copied").hidden = Boolean(current?.command);
   byId("copy").textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+  document.oncopy = null;
 }
+
+const step = (by) => visit(shown[shown.indexOf(current) + by]);
 
 const KEYS = {
   "j": () => step(1),
   "k": () => step(-1),
   "ArrowDown": () => step(1),
   "ArrowUp": () => step(-1),
+  "ArrowLeft": () => moveSplit(-SLIDER_STEP),
+  "ArrowRight": () => moveSplit(SLIDER_STEP),
   "/": () => byId("filter").focus(),
+  "Escape": () => applyFilter(""),
   "+": () => zoomBy(2),
   "=": () => zoomBy(2),
   "-": () => zoomBy(0.5),
   "0": zoomToFit,
-  "d": zoomToDifference,
+  "d": goToDifference,
   "c": copyCommand,
   ...Object.fromEntries(Object.keys(VIEWS).map((mode, index) => [index + 1, () => setMode(mode)])),
 };
+const KEYS_OF_FILTER = ["ArrowDown", "ArrowUp", "Escape"];
 
 document.onkeydown = (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (event.target === byId("filter")) {
     if (event.key === "Enter" || event.key === "Escape") event.target.blur();
-    if (!event.key.startsWith("Arrow")) return;
+    if (!KEYS_OF_FILTER.includes(event.key)) return;
   }
   if (!(event.key in KEYS)) return;
   event.preventDefault();
   KEYS[event.key]();
 };
 
-entries.sort((a, b) => RANKS[a.status] - RANKS[b.status]);
-for (const entry of entries) {
-  entry.row = element("button", { title: entry.name, onclick: () => select(entry) },
-    element("span", { className: "name" }, entry.name),
-    element("span", { className: `badge ${entry.status}` }, entry.status));
-  byId("list").append(entry.row);
+function makeRow(entry) {
+  const letters = [...entry.name];
+  const end = letters.splice(-KEPT_LETTERS).join("");
+  return element("button", { title: entry.name, tabIndex: -1, onclick: () => visit(entry) },
+    element("span", { className: "name" }, element("span", { className: "start" }, letters.join("")), element("span", {}, end)),
+    element("span", { className: "about" },
+      element("span", { className: `badge ${entry.kind}` }, entry.kind),
+      element("span", { className: "amount" }, entry.amount ?? "")));
 }
-Object.assign(byId("summary"), { textContent: summary, className: entries.some(isFailure) ? "mismatch" : "ok" });
-document.title = `${summary} - glshot report`;
-byId("filter").oninput = applyFilter;
+
+for (const entry of entries) {
+  // An input's error has the name of its picture, and inputs that collide have the same name.
+  entry.address = entry.name;
+  for (let copy = 2; byAddress.has(entry.address); ++copy) entry.address = `${entry.name}~${copy}`;
+  byAddress.set(entry.address, entry);
+  entry.row = byId("list").appendChild(makeRow(entry));
+}
+document.title = `${report.summary} - ${report.title}`;
+byId("title").textContent = report.title;
+byId("summary").textContent = report.summary;
+byId("summary").className = entries.every((entry) => entry.kind in NOTES) ? "ok" : "failed";
+byId("hints").append(...report.hints.map((hint) => element("p", {}, `${hint}.`)));
+byId("empty").textContent = entries.length ? "Nothing matches the filter." : "Nothing was checked.";
+byId("filter").oninput = (event) => applyFilter(event.target.value);
 byId("previous").onclick = () => step(-1);
 byId("next").onclick = () => step(1);
 byId("copy").onclick = copyCommand;
-applyFilter();
+addEventListener("popstate", followAddress);
+addEventListener("hashchange", undoJump);
+addEventListener("load", undoJump);
+followAddress();

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/command.h"
+#include "verify/report/reports.h"
+
+namespace glshot {
+
+// --report, --junit and --summary, of verify and diff.
+OptionGroup reportOptionGroup(ReportOptions& options);
+
+}  // namespace glshot

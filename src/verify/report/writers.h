@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "verify/report/results.h"
+
+// The three reports, one file each.
+namespace glshot {
+
+// What tells a report that glshot wrote from a file of the user's.
+constexpr std::string_view kJunitSignature = R"(<testsuites name="glshot")";
+constexpr std::string_view kPageSignature = R"(<meta name="generator" content="glshot">)";
+constexpr std::string_view kSummarySignature = "### glshot ";
+
+void writeJunit(const Path& file, const Results& results);
+
+// Also deletes the pictures of earlier runs.
+void writePage(const Path& index, const Results& results);
+
+void appendSummary(const Path& file, const Results& results);
+
+}  // namespace glshot
