@@ -3,7 +3,7 @@
 uniform mat4 u_modelViewProjectionMatrix;
 uniform mat4 u_modelMatrix;
 uniform mat3 u_normalMatrix;
-#ifdef GLSHOT_SIZES_POINTS
+#ifdef SIZES_POINTS
 uniform vec2 glshot_pointSize;  // the larger of so many pixels, and this share of the surface's shorter side
 uniform vec2 glshot_resolution;
 #endif
@@ -43,7 +43,7 @@ void main() {
 #endif
   WRITE_OUTPUTS
   gl_Position = u_modelViewProjectionMatrix * a_position;
-#ifdef GLSHOT_SIZES_POINTS
+#ifdef SIZES_POINTS
   gl_PointSize = max(glshot_pointSize.x, glshot_pointSize.y * min(glshot_resolution.x, glshot_resolution.y));
 #else
   gl_PointSize = 1.0;

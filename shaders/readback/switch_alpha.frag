@@ -1,5 +1,5 @@
 // Changes each sample of the output, in place, between premultiplied and straight colour.
-#extension GL_EXT_shader_framebuffer_fetch : require
+#extension GL_EXT_shader_framebuffer_fetch : enable
 precision highp float;
 uniform bool straight;
 inout vec4 color[1];  // Mesa's glsl_zero_init would wipe anything but an array

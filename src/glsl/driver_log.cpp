@@ -3,9 +3,8 @@
 #include <optional>
 
 #include "base/text.h"
-#include "glsl/passes/rewrite.h"
 #include "glsl/program.h"
-#include "glsl/source/includes.h"
+#include "glsl/syntax/tree.h"
 
 // From the driver's logs back to the user's lines.
 namespace glshot {
@@ -54,89 +53,59 @@ std::optional<LogEntry> parseError(std::string_view text) {
   return LogEntry{line, std::string(trimmed(*message))};
 }
 
-std::string_view stageName(Stage stage) {
-  return stage == Stage::Vertex ? "vertex" : stage == Stage::Fragment ? "fragment" : "compute";
-}
-
 std::string withAdvice(const ShaderSource& source, const std::string& message) {
   const bool wantsVersion300 = holds(message, "GLSL ES 3.00") || holds(message, "function with name 'texture'") ||
                                holds(message, "only valid for function parameters in GLSL ES 1.00");
-  if (source.declared.version == 100 && wantsVersion300) {
+  if (source.version.number == 100 && wantsVersion300) {
     return message + "; this shader is GLSL ES 1.00, so start it with \"#version 300 es\"";
   }
-  if (source.declared.version >= 300 && holds(message, "`gl_FragColor' undeclared")) {
+  if (source.version.number >= 300 && holds(message, "`gl_FragColor' undeclared")) {
     return message + "; from #version 300 es on, declare \"out vec4 color;\" and write that";
   }
-  if (source.declared.version >= 300 && holds(message, "function with name 'texture2D'")) {
+  if (source.version.number >= 300 && holds(message, "function with name 'texture2D'")) {
     return message + "; from #version 300 es on, it is called \"texture\"";
   }
   return message;
 }
 
-// Negative in the lines that glshot puts before the user's.
-LineOrigin originOf(const PreparedStage& stage, size_t driverLine) {
-  const int index = driverLine - 1 < stage.sourceLines.size() ? stage.sourceLines[driverLine - 1] : -1;
-  return index < 0 ? LineOrigin() : stage.source->map.lines[index];
-}
-
-// The user's last line, if the driver's comes after it.
-std::optional<LineOrigin> lastLineBefore(const PreparedStage& stage, size_t driverLine) {
-  for (size_t line = stage.sourceLines.size(); line > 0; --line) {
-    const LineOrigin origin = originOf(stage, line);
-    if (origin.inclusion >= 0) return line < driverLine ? std::optional(origin) : std::nullopt;
-  }
-  return std::nullopt;
+// The last line of the user's, if the driver's line comes after it.
+std::optional<uint32_t> lastLineBefore(const PreparedStage& stage, size_t driverLine) {
+  const auto isUsers = [](uint32_t line) { return line != glsl::kOwnLine; };
+  const auto last = std::find_if(stage.lines.rbegin(), stage.lines.rend(), isUsers);
+  if (last == stage.lines.rend() || static_cast<size_t>(stage.lines.rend() - last) >= driverLine) return std::nullopt;
+  return *last;
 }
 
 // Where the user first wrote the name that a message quotes, as in "`v'" or "`float f(float)'".
-std::optional<LineOrigin> originOfQuotedName(const ShaderSource& source, std::string_view message) {
+std::optional<uint32_t> lineOfQuotedName(const ShaderSource& source, std::string_view message) {
   std::string_view name = textAfter(message, "`").value_or("");
   name = name.substr(0, name.find_first_of("('"));
   name.remove_prefix(name.rfind(' ') + 1);
-  for (const glsl::Token* use : source.syntax->code.uses(name)) {
-    const LineOrigin origin = source.map.originOf(use->text, source.syntax->text);
-    if (origin.inclusion >= 0 && !source.isStock) return origin;
+  for (const glsl::Token& token : source.tree->source.tokens) {
+    if (token.isName() && token.is(name) && token.line != glsl::kOwnLine && !source.isStock) return token.line;
   }
   return std::nullopt;
 }
 
-Error errorAtQuotedName(const ShaderSource& source, const std::string& message) {
-  const std::optional<LineOrigin> origin = originOfQuotedName(source, message);
-  return origin ? Error({source.map.errorAt(*origin, message)}) : badInput(source.where, "{}", message);
+Diagnostic errorAt(const ShaderSource& source, std::optional<uint32_t> line, std::string_view message) {
+  return source.tree->source.lines.errorAt(line.value_or(glsl::kOwnLine), message);
 }
 
-Error describe(const PreparedStage& stage, const LogEntry& entry) {
+Diagnostic describe(const PreparedStage& stage, const LogEntry& entry) {
   const ShaderSource& source = *stage.source;
-  if (const auto number = textAfter(entry.message, glsl::kMistakeMarker)) {
-    if (const size_t index = leadingNumber(*number); index < source.mistakes.size()) {
-      const Mistake& mistake = source.mistakes[index];
-      return Error({source.map.errorAt(mistake.origin, mistake.message, mistake.culprit)});
-    }
-  }
   const std::string message = withAdvice(source, userName(entry.message));
-  if (holds(message, "no function with name 'main'")) {
-    return badInput(source.where, "the shader has no main function that the preprocessor keeps");
-  }
-  if (entry.line == 0) return errorAtQuotedName(source, message);
+  if (entry.line <= 0) return errorAt(source, lineOfQuotedName(source, message), message);
   if (const auto last = lastLineBefore(stage, entry.line)) {
-    const bool isUnfinished = holds(message, "syntax error");
-    return Error({source.map.errorAt(
-        originOfQuotedName(source, message).value_or(*last),
-        isUnfinished ? "syntax error, unexpected end of file; is a \"}\" or \";\" missing?" : message)});
+    if (holds(message, "syntax error"))
+      return errorAt(source, last, R"(syntax error, unexpected end of file; is a "}" or ";" missing?)");
+    return errorAt(source, lineOfQuotedName(source, message).value_or(*last), message);
   }
-  const LineOrigin origin = originOf(stage, entry.line);
-  if (origin.inclusion < 0) {
-    const std::vector<std::string_view> lines = split(stage.text, '\n');
-    const size_t index = entry.line - 1;
-    return badInput(source.where, "{}\n  in a line that glshot adds: {}", message,
-                    index < lines.size() ? userName(lines[index]) : "");
-  }
-  if (const auto name = textAfter(message, glsl::kMissingExtensionMarker)) {
-    Diagnostic lack = source.map.errorAt(origin, fmt::format("the driver lacks the extension {}", *name));
-    lack.status = Status::Environment;
-    return Error({lack});
-  }
-  return Error({source.map.errorAt(origin, message)});
+  const size_t index = std::min<size_t>(entry.line, stage.lines.size()) - 1;
+  Diagnostic error = errorAt(source, stage.lines[index], message);
+  const std::vector<std::string_view> lines =
+      stage.lines[index] == glsl::kOwnLine ? split(stage.text, '\n') : std::vector<std::string_view>{};
+  if (index < lines.size()) error.notes.push_back("in a line that glshot adds: " + userName(trimmed(lines[index])));
+  return error;
 }
 
 // The driver's lines that are not warnings, on one line.
@@ -165,34 +134,41 @@ Error compileError(const PreparedStage& stage, std::string_view driverLog) {
       continue;
     }
     if (errors.size() == kMostErrors) break;
-    const Diagnostic error = describe(stage, *entry).diagnostics().front();
+    const Diagnostic error = describe(stage, *entry);
     if (std::ranges::find(errors, error) == errors.end()) errors.push_back(error);
     lastLine = entry->line;
     listsCandidates = entry->message.ends_with("candidates are:");
   }
   if (!errors.empty()) return Error(errors);
-  return badInput(stage.source->where, "the {} shader does not compile: {}", stageName(stage.stage),
+  return badInput(stage.source->where, "the {} shader does not compile: {}", nameOf(stage.source->stage),
                   summary(driverLog));
 }
 
-Error linkError(const PreparedProgram& program, std::string_view driverLog) {
-  const ShaderSource& first = *program.stages.front().source;
-  const ShaderSource& last = *program.stages.back().source;
+Error linkError(std::span<const PreparedStage> stages, std::string_view driverLog) {
+  const ShaderSource& first = *stages.front().source;
+  const ShaderSource& last = *stages.back().source;
   const std::string reason = summary(driverLog);
-  if (program.stages.size() == 1) return errorAtQuotedName(last, "cannot link the compute shader: " + reason);
+  if (stages.size() == 1) {
+    return Error({errorAt(last, lineOfQuotedName(last, reason),
+                          fmt::format("cannot link the {} shader: {}", nameOf(last.stage), reason))});
+  }
 
-  const auto name = [](const ShaderSource& source, std::string_view stage) {
-    return source.isStock ? fmt::format("the built-in {} shader", stage)
-                          : fmt::format("the {} shader ({})", stage, source.where.describe());
-  };
+  std::vector<std::string> names;
+  const ShaderSource* blamed = last.isStock ? &first : &last;
+  std::optional<uint32_t> line;
+  for (const PreparedStage& stage : stages) {
+    const ShaderSource& source = *stage.source;
+    names.push_back(source.isStock ? fmt::format("the built-in {} shader", nameOf(source.stage))
+                                   : fmt::format("the {} shader ({})", nameOf(source.stage), source.where.describe()));
+    if (const auto found = lineOfQuotedName(source, reason)) std::tie(blamed, line) = std::pair(&source, found);
+  }
   const bool lacksInput = first.isStock && (holds(reason, "input") || holds(reason, "varying"));
-  const bool isInVertexStage = last.isStock || (!originOfQuotedName(last, reason) && originOfQuotedName(first, reason));
-  return errorAtQuotedName(
-      isInVertexStage ? first : last,
-      fmt::format("cannot link {} with {}: {}{}", name(first, "vertex"), name(last, "fragment"), reason,
+  return Error({errorAt(
+      *blamed, line,
+      fmt::format("cannot link {}: {}{}", join(names, " with "), reason,
                   lacksInput ? "; without a vertex shader there is only v_texcoord, and with geometry v_position, "
                                "v_color, v_normal (from a_normal) and v_texcoord (from a_texcoord)"
-                             : ""));
+                             : ""))});
 }
 
 }  // namespace glshot

@@ -1,7 +1,6 @@
 #include "glsl/program.h"
 
 #include <algorithm>
-#include <deque>
 
 #include "glsl/passes/rewrite.h"
 
@@ -9,165 +8,147 @@ namespace glshot {
 namespace {
 
 using glsl::Rewrite;
-using glsl::Token;
 
-std::string versionName(int version) { return version == 100 ? "100" : fmt::format("{} es", version); }
-
-void checkStages(const ProgramSource& source) {
-  for (const SharedShader& shader : {source.vertex, source.fragment, source.compute}) {
-    if (!shader || shader->declared.hasMain || shader->mentions("main")) continue;
-    throw badInput(shader->where, "the shader has no main function; add \"void main() {{ ... }}\"");
+void checkStage(const ShaderSource& shader, const ShaderSource& first) {
+  const GlslVersion version = shader.version;
+  if (!version.isEs) {
+    const glsl::Preprocessed& source = shader.tree->source;
+    source.lines.fail(
+        source.versionLine.value_or(glsl::kOwnLine),
+        fmt::format("#version {} is desktop GLSL, and glshot runs GLSL ES; use \"#version {}\"", version.number,
+                    version.number < 130   ? "100"
+                    : version.number < 400 ? "300 es"
+                                           : "320 es"));
   }
-  if (source.compute) {
-    if (source.compute->declared.version >= 310) return;
-    throw badInput(source.compute->where, "a compute shader needs \"#version 310 es\" or later as its first line");
+  if (shader.facts.isParsed && !shader.facts.hasMain) {
+    throw badInput(shader.where, "the shader has no main function; add \"void main() {{ ... }}\"");
   }
-  const int vertex = source.vertex->declared.version;
-  const int fragment = source.fragment->declared.version;
-  if (vertex == fragment) return;
-  throw badInput(source.fragment->where,
-                 "the fragment shader is #version {} but the vertex shader ({}) is #version {}; give both the same "
-                 "#version, which is 100 where there is none",
-                 versionName(fragment), source.vertex->where.describe(), versionName(vertex));
+  if (shader.stage == Stage::Compute && version.number < 310) {
+    throw badInput(shader.where, "a compute shader needs \"#version 310 es\" or later as its first line");
+  }
+  if (version == first.version) return;
+  throw badInput(shader.where,
+                 "the {} shader is #version {} but the {} shader ({}) is #version {}; give both the same #version, "
+                 "which is 100 where there is none",
+                 nameOf(shader.stage), version.name(), nameOf(first.stage), first.where.describe(),
+                 first.version.name());
 }
 
-std::string defineLines(const ProgramSource& source, const SharedShader& shader) {
-  std::string lines;
-  if (!shader->isStock) {
-    for (const auto& [name, value] : source.defines) {
-      std::string line = fmt::format("#define {} {}", name, value);
-      std::ranges::replace(line, '\n', ' ');
-      lines += glsl::clean(line).text;
+class Preparer {
+ public:
+  Preparer(const ProgramSource& source, const ProgramOptions& options) : source_(source), options_(options) {}
+
+  PreparedStage prepare(const SharedShader& shader, GlslVersion version, bool isProbed) {
+    Rewrite rewrite(*shader, version, source_.highPrecision);
+    glsl::enableExtensions(rewrite);
+    glsl::setPrecision(rewrite);
+    glsl::renameClashes(rewrite);
+    if (shader->tree->main != nullptr) rewriteTree(rewrite, isProbed);
+    auto [text, lines] = rewrite.print();
+    return {shader, std::move(text), std::move(lines)};
+  }
+
+ private:
+  // The order is that of what they add before and after main. Their edits compose in any order.
+  void rewriteTree(Rewrite& rewrite, bool isProbed) {
+    glsl::translateEs100(rewrite);
+    glsl::promoteNarrowResults(rewrite);
+    glsl::layOutBlocks(rewrite, storageBindings_);
+    glsl::settleUndefinedCalls(rewrite);
+    glsl::clampIndices(rewrite);
+    if (options_.hideZeroDivisors) glsl::hideZeroDivisors(rewrite);
+    if (rewrite.stage == Stage::Fragment) {
+      glsl::routeFragmentInputs(rewrite, options_.tiled);
+      glsl::routeFragmentColor(rewrite);
+      glsl::keepFetchedOutputs(rewrite);
     }
-  } else if (shader == source.fragment) {
-    // The user's vertex shader need not write these.
-    if (source.vertex->mentions("v_color")) lines += "#define HAS_COLOR\n";
-    if (source.vertex->mentions("v_texcoord1")) lines += "#define HAS_TEXCOORD1\n";
+    glsl::setBuiltInOutputs(rewrite, options_.setPointSize);
+    glsl::zeroVariables(rewrite);
+    glsl::deferGlobalInitialisers(rewrite);
+    if (options_.tiled && feedsRasteriser(rewrite.stage)) glsl::moveIntoTile(rewrite);
+    if (isProbed) glsl::probeLoops(rewrite);
   }
-  return lines;
-}
 
-// Scenes bind by name, and OpenGL ES cannot change a block's binding after linking. Left alone, all the blocks that
-// state none would share binding 0. Of several bindings in one declaration, the last counts.
-void assignStorageBindings(Rewrite& rewrite, std::vector<std::string_view>& blocks) {
-  for (const glsl::Declaration& block : rewrite.globals) {
-    if (!block.body || !block.type->previous()->is("buffer") || rewrite.writtenVersion < 310) continue;
-    const auto index = std::ranges::find(blocks, block.type->text) - blocks.begin();
-    if (index == std::ssize(blocks)) blocks.push_back(block.type->text);
-    rewrite.edits.insertBefore(block.type->previous(),
-                               fmt::format("layout(binding = {}) ", index + (index >= kLoopProbeBinding)));
+  [[nodiscard]] bool feedsRasteriser(Stage stage) const {
+    const std::vector<SharedShader>& stages = source_.stages;
+    return stages.size() > 1 && stages[stages.size() - 2]->stage == stage;
   }
-}
 
-void moveIntoTile(Rewrite& rewrite) {
-  rewrite.prelude += fmt::format(
-      "uniform vec4 {0};\n"
-      "void glshot_moveIntoTile() {{ gl_Position.xy = gl_Position.xy * {0}.xy + gl_Position.w * {0}.zw; }}\n",
-      kTileTransformUniform);
-  rewrite.finish += "glshot_moveIntoTile();\n";
-}
-
-void setPointSize(Rewrite& rewrite) {
-  rewrite.prelude += "void glshot_setPointSize() { gl_PointSize = 1.0; }\n";
-  rewrite.start += "glshot_setPointSize();\n";
-}
-
-void runSteps(Rewrite& rewrite, bool highPrecision, const ProgramOptions& options) {
-  const bool isFragment = rewrite.stage == Stage::Fragment;
-  glsl::numberLines(rewrite);
-  glsl::rewriteExtensions(rewrite);
-  glsl::setPrecision(rewrite, highPrecision);
-  if (isFragment) glsl::routeFragmentInputs(rewrite, highPrecision, options.tiled);
-  glsl::raiseVersion(rewrite);
-  if (isFragment) glsl::routeFragmentColor(rewrite);
-  glsl::avoidMacroFaults(rewrite);
-  glsl::completeFunctions(rewrite);
-  glsl::setInitialValues(rewrite);
-  if (options.setPointSize && rewrite.stage == Stage::Vertex && !rewrite.code.mentions("gl_PointSize"))
-    setPointSize(rewrite);
-  if (options.tiled && rewrite.stage == Stage::Vertex) moveIntoTile(rewrite);
-  if (options.probeLoops && glsl::hasLoop(rewrite.code)) glsl::probeLoops(rewrite);
-}
-
-PreparedStage assemble(Rewrite& rewrite) {
-  std::string ending;
-  if (!rewrite.start.empty() || !rewrite.finish.empty()) {
-    rewrite.edits.replaceWord("main", fmt::format("{}main", glsl::kRenamePrefix));
-    ending = fmt::format("void main() {{\n{}{}main();\n{}}}\n", rewrite.start, glsl::kRenamePrefix, rewrite.finish);
-  }
-  PreparedStage stage{rewrite.stage, "", rewrite.source};
-  stage.text = fmt::format("#version {}\n{}{}", versionName(rewrite.version), rewrite.extensions, rewrite.prelude);
-  stage.sourceLines.assign(std::ranges::count(stage.text, '\n'), -1);
-  const std::string& text = rewrite.syntax->text;
-  const auto defines = std::count(text.begin(), text.end() - std::ssize(rewrite.source->text), '\n');
-  rewrite.edits.apply(stage.text, stage.sourceLines, -static_cast<int>(defines));
-  stage.text += ending;
-  return stage;
-}
+  const ProgramSource& source_;
+  const ProgramOptions& options_;
+  glsl::StorageBindings storageBindings_;
+};
 
 // Stages that are linked apart must agree exactly, in precision too.
 bool feedsExactly(const ProgramSource& source) {
-  const ShaderInterface& declared = source.fragment->declared;
-  return declared.inputs.size() == declared.inputDeclarations.size() &&
-         std::ranges::all_of(declared.inputDeclarations, [&](const StageInput& input) {
-           return source.highPrecision && input.arm == 0 && input.qualifiers.empty() && input.isUsed &&
-                  source.vertex->mentions(input.name);
+  const ShaderFacts& vertex = source.stages.front()->facts;
+  const ShaderSource& fragment = *source.stages.back();
+  const auto isInputBlock = [](const glsl::Declaration* global) {
+    return global->storage == glsl::Storage::In && global->variables.empty();
+  };
+  return !fragment.facts.failure && std::ranges::none_of(fragment.tree->globals, isInputBlock) &&
+         std::ranges::all_of(fragment.facts.inputs, [&](const DeclaredName& input) {
+           return source.highPrecision && input.qualifiers.empty() && input.isRead &&
+                  findDeclared(vertex.outputs, input.name) != nullptr;
          });
 }
 
-// An input that a macro declares is unknown here, and only linking both stages together can tell that nothing feeds it.
-bool macrosMayDeclareInputs(const glsl::Code& code) {
-  const auto isInMacro = [](const Token* use) { return use->place == glsl::Place::Macro && !use->inParentheses; };
-  return std::ranges::any_of(code.uses("in"), isInMacro) || std::ranges::any_of(code.uses("varying"), isInMacro);
+template <typename Predicate>
+bool anyStage(const ProgramSource& source, Predicate holds) {
+  return std::ranges::any_of(source.stages,
+                             [&](const SharedShader& shader) { return shader->facts.failure || holds(shader->facts); });
 }
 
 }  // namespace
 
 PreparedProgram prepareProgram(const ProgramSource& source, const ProgramOptions& options) {
-  checkStages(source);
-  std::deque<Rewrite> rewrites;
-  const auto add = [&](Stage stage, const SharedShader& shader) {
-    rewrites.emplace_back(stage, shader, defineLines(source, shader));
-  };
-  if (source.compute) {
-    add(Stage::Compute, source.compute);
-  } else {
-    add(Stage::Vertex, source.vertex);
-    add(Stage::Fragment, source.fragment);
+  // A stock stage follows the user's version, so a mistake in that is the user's stage's.
+  const auto users = std::ranges::find_if(source.stages, [](const SharedShader& shader) { return !shader->isStock; });
+  std::set<Stage> probed;
+  GlslVersion version = source.stages.front()->version;
+  for (const SharedShader& shader : source.stages) {
+    if (!shader->isStock) checkStage(*shader, **users);
+    if (options.probeLoops && glsl::needsLoopProbe(*shader->tree, source.highPrecision)) probed.insert(shader->stage);
+    version = std::max(version, glsl::versionForExtensions(*shader->tree));
+  }
+  if (!probed.empty()) version = std::max(version, GlslVersion{310});
+  // Only a whole tree can be translated.
+  if (std::ranges::any_of(source.stages, [](const SharedShader& shader) { return shader->tree->main == nullptr; })) {
+    version = source.stages.front()->version;
+    if (version.number < 310) probed.clear();
   }
 
-  int version = rewrites.front().writtenVersion;
-  for (const Rewrite& rewrite : rewrites) {
-    if (glsl::needsVersion300(rewrite.code)) version = std::max(version, 300);
-    if (options.probeLoops && glsl::hasLoop(rewrite.code)) version = std::max(version, 310);
-  }
+  Preparer preparer(source, options);
   PreparedProgram program;
-  std::vector<std::string_view> storageBlocks;
-  for (Rewrite& rewrite : rewrites) {
-    rewrite.version = version;
-    runSteps(rewrite, source.highPrecision, options);
-    assignStorageBindings(rewrite, storageBlocks);
-    program.stages.push_back(assemble(rewrite));
+  for (const SharedShader& shader : source.stages) {
+    program.stages.push_back(preparer.prepare(shader, version, probed.contains(shader->stage)));
+    if (version != shader->version && !shader->isStock)
+      program.asDeclared.push_back(preparer.prepare(shader, shader->version, false));
   }
-  program.vertexIsShareable =
-      source.fullScreen && !options.tiled && feedsExactly(source) && !macrosMayDeclareInputs(rewrites.back().code);
+  program.vertexIsShareable = source.fullScreen && !options.tiled && feedsExactly(source);
   return program;
 }
 
-std::string userName(std::string_view driverName) {
-  std::string name(driverName);
-  for (size_t at = 0; (at = name.find(glsl::kRenamePrefix, at)) != std::string::npos;) {
-    name.erase(at, glsl::kRenamePrefix.size());
-  }
-  return name;
+const ShaderSource* ProgramSource::find(Stage stage) const {
+  const auto found = std::ranges::find(stages, stage, &ShaderSource::stage);
+  return found == stages.end() ? nullptr : found->get();
 }
 
-int ProgramSource::timesMentioned(std::string_view identifier) const {
-  int times = 0;
-  for (const SharedShader& shader : {vertex, fragment, compute})
-    times = std::max(times, shader ? shader->timesMentioned(identifier) : 0);
-  for (const auto& [name, value] : defines) times += value.find(identifier) != std::string::npos ? 1 : 0;
-  return times;
+bool ProgramSource::mayRead(std::string_view name) const {
+  return anyStage(*this, [&](const ShaderFacts& facts) {
+    return std::ranges::any_of(std::array{&facts.uniforms, &facts.samplers, &facts.storageBlocks},
+                               [&](const DeclaredNames* names) {
+                                 const DeclaredName* declared = findDeclared(*names, name);
+                                 return declared != nullptr && declared->isRead;
+                               });
+  });
+}
+
+bool ProgramSource::mayWrite(std::string_view storageBlock) const {
+  return anyStage(*this, [&](const ShaderFacts& facts) {
+    const DeclaredName* declared = findDeclared(facts.storageBlocks, storageBlock);
+    return declared != nullptr && declared->isWritten;
+  });
 }
 
 }  // namespace glshot

@@ -1,17 +1,13 @@
-#include <algorithm>
+#include "glsl/shadertoy.h"
 
-#include "glsl/passes/edits.h"
-#include "glsl/stock.h"
-#include "glsl/syntax/interface.h"
-#include "glsl/syntax/syntax.h"
+#include <algorithm>
 
 // Makes an ordinary fragment shader of a Shadertoy pass.
 namespace glshot {
 namespace {
 
-using glsl::Code;
-using glsl::Declaration;
 using glsl::Token;
+using Tokens = std::span<const Token>;
 
 constexpr std::string_view kHeader =
 #include "embedded/shadertoy.glsl.inc"
@@ -20,114 +16,113 @@ constexpr std::string_view kCubeHeader =
 #include "embedded/shadertoy_cube.glsl.inc"
     ;
 
-struct SiteUniform {
-  std::string_view type;
-  std::string name;
-  std::string_view dimension;
-};
-
-std::vector<SiteUniform> siteUniforms(const std::array<ChannelType, 4>& channels) {
-  std::vector<SiteUniform> uniforms{
-      {"vec3", "iResolution"},
-      {"float", "iTime"},
-      {"float", "iTimeDelta"},
-      {"float", "iFrameRate"},
-      {"int", "iFrame"},
-      {"vec4", "iMouse"},
-      {"vec4", "iDate"},
-      {"float", "iSampleRate"},
-      {"vec3", "iChannelResolution", "[4]"},
-      {"float", "iChannelTime", "[4]"},
-  };
-  for (size_t index = 0; index < channels.size(); ++index) {
-    const ChannelType type = channels[index];
-    uniforms.push_back({type == ChannelType::Cube     ? "samplerCube"
-                        : type == ChannelType::Volume ? "sampler3D"
-                                                      : "sampler2D",
-                        fmt::format("iChannel{}", index)});
+std::string headerFor(const ShadertoySetting& setting) {
+  std::string header(kHeader);
+  for (size_t index = 0; index < setting.channels.size(); ++index) {
+    const ChannelType type = setting.channels.at(index);
+    header += fmt::format("uniform sampler{} iChannel{};\n",
+                          type == ChannelType::Cube     ? "Cube"
+                          : type == ChannelType::Volume ? "3D"
+                                                        : "2D",
+                          index);
   }
-  return uniforms;
+  return header.append(setting.pass == ShadertoyPass::Cube ? kCubeHeader : "");
 }
 
-// A shader saved from an editor often declares the site's uniforms itself. Its declaration stands, unless an #if
-// may remove it: then the site's does. Returns whether the shader is left with one.
-bool keepOwnDeclaration(const Code& code, const std::vector<Declaration>& globals, std::string_view name,
-                        glsl::Edits& edits) {
-  bool isKept = false;
-  for (const Declaration& global : globals) {
-    if (!global.declares(name)) continue;
-    if (global.first->arm != 0 && global.declarators.size() == 1 && global.mayBe(code, "uniform")) {
-      edits.erase(global.first, global.end->next());
-    } else {
-      isKept |= global.first->arm == 0 || global.mayBe(code, "uniform");
-    }
-  }
-  return isKept;
-}
-
-// Names from the site's years on WebGL 1, where the shader does not give them a meaning itself.
-void renameOldNames(const Code& code, const std::vector<Declaration>& globals, glsl::Edits& edits) {
-  constexpr auto kSuccessors = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"texture2D", "texture"},
-      {"textureCube", "texture"},
-      {"texture2DLodEXT", "textureLod"},
-      {"textureCubeLodEXT", "textureLod"},
-      {"texture2DGradEXT", "textureGrad"},
-      {"iGlobalTime", "iTime"},
-  });
-  for (const auto& [old, current] : kSuccessors) {
-    if (!code.mentions(old) || code.isMacro(old) || code.declaresFunction(old)) continue;
-    if (!keepOwnDeclaration(code, globals, old, edits)) edits.replaceWord(old, std::string(current));
-  }
-}
-
-// After the user's code, since mainImage may be a macro. So it uses no name that another macro might replace.
-std::string mainFunction(ShadertoyPass pass) {
+// The user's macros apply to this, since mainImage may be one. So it uses no name that another might replace.
+std::string mainFunction(std::string_view entry, ShadertoyPass pass) {
   return fmt::format(
-      "void main() {{\nvec4 glshot_result = vec4(0.0, 0.0, 0.0, 1.0);\nvec2 glshot_pixel = glshot_pixelCentre();\n{};\n"
-      "glshot_output = {};\n}}\n",
-      pass == ShadertoyPass::Cube ? "mainCubemap(glshot_result, glshot_pixel, vec3(0.0), glshot_ray())"
-                                  : "mainImage(glshot_result, glshot_pixel)",
+      "void main() {{\nvec4 glshot_result = vec4(0.0, 0.0, 0.0, 1.0);\nvec2 glshot_pixel = glshot_pixelCentre();\n"
+      "{}(glshot_result, glshot_pixel{});\nglshot_output = {};\n}}\n",
+      entry, entry == "mainCubemap" ? ", vec3(0.0), glshot_ray()" : "",
       pass == ShadertoyPass::Image ? "glshot_opaque(glshot_result)" : "glshot_result");
+}
+
+bool holds(Tokens tokens, std::string_view word) {
+  return std::ranges::find(tokens, word, &Token::text) != tokens.end();
+}
+
+// The name in "TYPE name" on a line of the user's, outside any #if unless it `mayBeConditional`.
+bool declares(Tokens tokens, std::string_view name, bool mayBeConditional) {
+  return std::ranges::adjacent_find(tokens, [&](const Token& type, const Token& token) {
+           return token.is(name) && token.line != glsl::kOwnLine && (mayBeConditional || !token.isConditional) &&
+                  glsl::builtInType(type.text()) != nullptr;
+         }) != tokens.end();
+}
+
+// Shaders that serve several hosts keep a main under an #if. One that leaves the site's uniforms to its host is meant
+// to run without that main.
+bool hasOwnMain(Tokens tokens) {
+  const auto isLeftToHost = [&](std::string_view name) {
+    return holds(tokens, name) && !declares(tokens, name, false);
+  };
+  if (!declares(tokens, "main", true)) return false;
+  const bool hasEntry = holds(tokens, "mainImage") || holds(tokens, "mainCubemap");
+  return declares(tokens, "main", false) || !hasEntry || !(isLeftToHost("iResolution") || isLeftToHost("iTime"));
+}
+
+// The other host's main stays as a function that nothing calls.
+void setOwnMainAside(std::span<Token> tokens, glsl::Words& words) {
+  if (!declares(tokens, "main", true)) return;
+  for (Token& token : tokens) {
+    if (token.is("main")) token.word = words.of("glshot_otherMain");
+    if (token.is("gl_FragColor")) token.word = words.of("glshot_output");
+  }
+}
+
+// Null for a shader that is not for Shadertoy.
+SharedShader readAsShadertoy(glsl::SourceFiles& files, const ShadertoySetting& setting,
+                             const ShaderSettings& settings) {
+  glsl::Preprocessor preprocessor(files, {300}, settings.driverMacros);
+  preprocessor.readOwn(headerFor(setting));
+  preprocessor.define("HW_PERFORMANCE", "1", glsl::Macro::Origin::Host);
+  glsl::applyDefines(preprocessor, settings);
+  const std::span<Token> code = preprocessor.readShader();
+
+  const auto has = [&](std::string_view name) { return preprocessor.macro(name) != nullptr || holds(code, name); };
+  const bool isCube = setting.isExported ? setting.pass == ShadertoyPass::Cube : !has("mainImage");
+  const std::string_view entry = isCube ? "mainCubemap" : "mainImage";
+  if (!setting.isExported && (!has(entry) || hasOwnMain(code))) return nullptr;
+  if (!has(entry)) throw badInput(files.where, "the shader has no {} function", entry);
+  if (isCube && setting.pass != ShadertoyPass::Cube)
+    throw badInput(files.where, "mainCubemap needs a pass onto a cube target");
+  setOwnMainAside(code, *files.words);
+
+  // A macro may wrap the entry function by defining another of the same name, which is the one to call.
+  const glsl::Macro* wrapper = preprocessor.macro(entry);
+  if (wrapper != nullptr && holds(wrapper->body, entry)) preprocessor.readOwn(fmt::format("#undef {}", entry));
+  preprocessor.readOwn("#undef main\n" + mainFunction(entry, setting.pass));
+  glsl::Preprocessed preprocessed = preprocessor.finish();
+  const bool mayBeWebGl1 = !preprocessed.versionLine || preprocessed.version.isEs100();
+  if (mayBeWebGl1) preprocessed.version = {300};
+  ShaderSource shader = glsl::analyse(std::move(preprocessed), Stage::Fragment, mayBeWebGl1);
+  shader.isShadertoy = true;
+  return std::make_shared<ShaderSource>(std::move(shader));
 }
 
 }  // namespace
 
-SharedShader wrapShadertoy(const ShaderSource& code, ShadertoyPass pass, const std::array<ChannelType, 4>& channels) {
-  const std::string_view entry = pass == ShadertoyPass::Cube ? "mainCubemap" : "mainImage";
-  if (!code.mentions(entry)) throw badInput(code.where, "the shader has no {} function", entry);
-
-  const Code& tokens = code.syntax->code;
-  const std::vector<Declaration>& globals = code.syntax->globals;
-  glsl::Edits edits(tokens);
-  renameOldNames(tokens, globals, edits);
-  edits.replaceWord("main", "glshot_otherMain");
-  std::string header = tokens.isMacro("HW_PERFORMANCE") ? "" : "#define HW_PERFORMANCE 1\n";
-  for (const auto& [type, name, dimension] : siteUniforms(channels)) {
-    if (!keepOwnDeclaration(tokens, globals, name, edits))
-      header += fmt::format("uniform {} {}{};\n", type, name, dimension);
-  }
-  header += glsl::clean(kHeader).text + (pass == ShadertoyPass::Cube ? glsl::clean(kCubeHeader).text : "");
-  // A macro may wrap the entry function by defining another of the same name, which is the one to call.
-  const auto wrapsEntry = [&](const glsl::Macro& macro) {
-    return std::ranges::any_of(macro.body, [&](const Token& part) { return part.is(entry); });
+// Only preprocessing tells which a shader is, yet each kind has its own macros. The words of the text nearly always
+// settle which to try, and then it is preprocessed once.
+SharedShader readFragmentShader(const ShaderText& text, const ShadertoySetting& setting, const ShaderSettings& settings,
+                                InputFiles& files) {
+  glsl::SourceFiles sources(text, settings.includeFolders, files);
+  const auto namesEntry = [&] {
+    return sources.words->contains("mainImage") || sources.words->contains("mainCubemap");
   };
-  const bool isWrapped = std::ranges::any_of(tokens.definitions(entry), wrapsEntry);
-  const std::string footer = (isWrapped ? fmt::format("#undef {}\n", entry) : "") + mainFunction(pass);
-
-  ShaderSource wrapped = code;
-  wrapped.declared.version = std::max(300, code.declared.version);
-  wrapped.mayBeWebGl1 = code.declared.version == 100;
-  wrapped.text = header;
-  std::vector<int> unchangedLines;
-  edits.apply(wrapped.text, unchangedLines, 0);
-  wrapped.text += footer;
-  wrapped.wrapperBefore = header.size();
-  wrapped.wrapperAfter = footer.size();
-  std::vector<LineOrigin>& lines = wrapped.map.lines;
-  lines.insert(lines.begin(), std::ranges::count(header, '\n'), {});
-  lines.insert(lines.end(), std::ranges::count(footer, '\n'), {});
-  return glsl::withInterface(std::move(wrapped));
+  std::optional<glsl::Preprocessed> plain;
+  if (!setting.isExported && (!namesEntry() || sources.words->contains("main"))) {
+    try {
+      plain = glsl::preprocess(sources, settings);
+    } catch (const Error&) {
+      if (!namesEntry()) throw;
+    }
+  }
+  if (!plain || (namesEntry() && !hasOwnMain(plain->tokens))) {
+    if (SharedShader shader = readAsShadertoy(sources, setting, settings)) return shader;
+  }
+  return std::make_shared<ShaderSource>(
+      glsl::analyse(plain ? std::move(*plain) : glsl::preprocess(sources, settings), Stage::Fragment));
 }
 
 }  // namespace glshot

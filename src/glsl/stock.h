@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
-
-#include "glsl/source/source.h"
+#include "glsl/shader.h"
 
 // The shaders that glshot supplies where a scene leaves one out.
 namespace glshot {
@@ -16,15 +14,13 @@ constexpr std::string_view kEffectLight = "glshot_light";  // vec3 towards the l
 constexpr std::string_view kEffectAmbient = "glshot_ambient";  // float
 constexpr std::string_view kEffectCutoff = "glshot_cutoff";    // float, with EffectFeatures::cutOut
 
-// An int uniform of a mainCubemap shader: the face being drawn.
-constexpr std::string_view kCubeFaceUniform = "glshot_face";
-
 // Which of a_normal, a_color, a_texcoord and a_texcoord1 a draw gives. a_position is always there.
 struct GeometryInputs {
   bool normal = false;
   bool color = false;
   bool texcoord = false;
   bool texcoord1 = false;
+  bool sizesPoints = false;  // by the uniforms glshot_pointSize and glshot_resolution
 
   auto operator<=>(const GeometryInputs&) const = default;
 };
@@ -46,12 +42,7 @@ struct EffectFeatures {
 SharedShader fullScreenVertexShader(const ShaderSource& fragment);
 SharedShader geometryVertexShader(const ShaderSource& fragment, const GeometryInputs& inputs);
 
-SharedShader builtInFragmentShader(const EffectFeatures& features, int version = 100);
-
-enum class ShadertoyPass { Image, Buffer, Cube };
-enum class ChannelType { Flat, Cube, Volume };
-
-// Adds the site's uniforms and a main that calls mainImage or mainCubemap. An Image pass writes alpha 1.
-SharedShader wrapShadertoy(const ShaderSource& code, ShadertoyPass pass, const std::array<ChannelType, 4>& channels);
+// `vertex` is the user's vertex shader, or null.
+SharedShader builtInFragmentShader(const EffectFeatures& features, const ShaderSource* vertex);
 
 }  // namespace glshot

@@ -85,15 +85,22 @@ void Document::State::read(size_t index, SceneBuilder& builder) const {
   if (scenesOfVariant > 1) builder.onlySize = index % scenesOfVariant;
   index /= scenesOfVariant;
   if (exported.empty()) {
-    readScene(builder,
-              layUp(pointersTo(sources.scenes), variants.chosen(index), pointersTo(overriding), builder.mistakes));
-    return;
+    std::vector<const Json*> files = pointersTo(sources.scenes);
+    const auto settingsOfFiles = [&] {
+      return layUp(files, variants.chosen(index), pointersTo(overriding), builder.mistakes);
+    };
+    const SceneSettings settings = settingsOfFiles();
+    if (!sources.startsWithShader || !builder.shaders.isShadertoy(settings.all)) return readScene(builder, settings);
+    const Json canvas = shadertoyCanvas(sources.scenes.front());
+    files.insert(files.begin(), &canvas);
+    return readScene(builder, settingsOfFiles());
   }
   const size_t combinations = suffixes.size() / scenesOfVariant / exported.size();
   ShadertoyMedia media{.includeFolders = {overrides.includeFolders.begin(), overrides.includeFolders.end()},
                        .extending = {sources.scenes.begin() + 1, sources.scenes.end()},
                        .overriding = overriding,
                        .files = builder.files,
+                       .imports = builder.imports,
                        .warnings = builder.scene.warnings};
   const Json scene = importShadertoy(*exported[index / combinations], media);
   std::vector<const Json*> files = pointersTo(media.extending);
@@ -106,7 +113,7 @@ Document::Document(const Input& input, const Overrides& overrides, InputFiles& f
     : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.overrides = overrides;
-  state.sources = openSources(input, overrides, files);
+  state.sources = openSources(input, files);
   state.overriding.push_back(optionsAsKeys(overrides));
   if (state.sources.job) state.overriding.push_back(std::move(*state.sources.job));
   state.findVariants();
@@ -120,10 +127,13 @@ Document::~Document() = default;
 
 const std::vector<std::string>& Document::variants() const { return state_->suffixes; }
 
-Scene Document::scene(size_t variant, InputFiles& files) const {
+Scene Document::scene(size_t variant, InputFiles& files, const DriverMacros& driverMacros) const {
   ErrorList mistakes = state_->sources.mistakes;
-  SceneBuilder builder{
-      .overrides = state_->overrides, .mistakes = mistakes, .files = files, .scene = {.where = state_->sources.where}};
+  SceneBuilder builder{.overrides = state_->overrides,
+                       .mistakes = mistakes,
+                       .files = files,
+                       .driverMacros = driverMacros,
+                       .scene = {.where = state_->sources.where}};
   attempt(mistakes, [&] { state_->read(variant, builder); });
   mistakes.throwIfAny();
   builder.scene.sourceDigest = files.digest();

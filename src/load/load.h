@@ -62,7 +62,7 @@ class Document {
   [[nodiscard]] const std::vector<std::string>& variants() const;
 
   // Throws all independent mistakes as one Error. `files` starts as a copy of what the constructor filled.
-  [[nodiscard]] Scene scene(size_t variant, InputFiles& files) const;
+  [[nodiscard]] Scene scene(size_t variant, InputFiles& files, const DriverMacros& driverMacros = {}) const;
 
  private:
   struct State;

@@ -8,7 +8,6 @@
 #include "load/hosts/shadertoy.h"
 #include "load/json/tokens.h"
 #include "load/models/model.h"
-#include "load/read/programs.h"
 
 namespace glshot {
 namespace {
@@ -54,31 +53,21 @@ std::string compactText(const Json& value) {
   return compact;
 }
 
-Json sceneOfShader(const Json& path, const Overrides& overrides, InputFiles& files) {
-  const std::vector<Path> folders(overrides.includeFolders.begin(), overrides.includeFolders.end());
-  const SharedShader shader = loadShader(readPath(path), folders, files, path.where());
-  Json fragment = path;
-  fragment.imported = ImportedShader{shader};
-  Json scene = shadertoyEntryOf(*shader) ? shadertoyCanvas(path) : path.make(Json::Kind::Object);
-  scene.set("shaders", path.makeObject("fragment", std::move(fragment)));
-  return scene;
-}
-
 // Any file but a shader or a mesh is read as JSON.
-Json openFile(const Json& name, const Overrides& overrides, InputFiles& files, ErrorList& mistakes) {
+Json openFile(const Json& name, InputFiles& files, ErrorList& mistakes) {
   const Path path = readPath(name);
   files.note(path);
-  if (hasShaderExtension(path)) return sceneOfShader(name, overrides, files);
+  if (hasShaderExtension(path)) return name.makeObject("shaders", name.makeObject("fragment", name));
   if (hasMeshExtension(path)) return name.makeObject("mesh", name);
   return parseFile(path, name.where(), files, mistakes);
 }
 
-Json openInput(const Json& name, const Overrides& overrides, InputFiles& files, ErrorList& mistakes) {
+Json openInput(const Json& name, InputFiles& files, ErrorList& mistakes) {
   const Path path = readPath(name);
   const std::string extension = lowerCaseExtension(path);
   if (extension.empty() || extension == ".json" || extension == ".jsonc" || hasShaderExtension(path) ||
       hasMeshExtension(path)) {
-    return openFile(name, overrides, files, mistakes);
+    return openFile(name, files, mistakes);
   }
   requireFile(path, name.where());
   throw badInput(name.where(),
@@ -96,7 +85,7 @@ void checkVersion(const Json& scene) {
                  version->text, kFormatVersion);
 }
 
-void addBases(Sources& sources, const Overrides& overrides, InputFiles& files) {
+void addBases(Sources& sources, InputFiles& files) {
   std::vector<FileStamp> seen{files.paths().empty() ? FileStamp{} : stampOf(files.paths().front())};
   std::vector<std::string> chain{sources.where.file->name};
   while (shadertoyShaders(sources.scenes.front()).empty()) {
@@ -114,7 +103,8 @@ void addBases(Sources& sources, const Overrides& overrides, InputFiles& files) {
       throw badInput(extends->where(), "\"extends\" nests deeper than the limit of {}", limits::kExtendsDepth);
     }
     seen.push_back(stampOf(path));
-    sources.scenes.push_front(openFile(*extends, overrides, files, sources.mistakes));
+    sources.startsWithShader = hasShaderExtension(path);
+    sources.scenes.push_front(openFile(*extends, files, sources.mistakes));
   }
 }
 
@@ -138,13 +128,14 @@ void readJobHeader(const Input& job, JobHeader& header) {
   mistakes.throwIfAny();
 }
 
-Sources openSources(const Input& input, const Overrides& overrides, InputFiles& files) {
+Sources openSources(const Input& input, InputFiles& files) {
   Sources sources;
   if (!input.jobLine.empty()) sources.job = parseJob(input, sources.mistakes);
   const Json scene = sources.job ? sceneOfJob(*sources.job) : placeNamed(input.path).makeString(input.path);
   sources.where = scene.isString() ? Location::ofFile(readPath(scene)) : scene.where();
-  sources.scenes.emplace_back(scene.isString() ? openInput(scene, overrides, files, sources.mistakes) : scene);
-  addBases(sources, overrides, files);
+  sources.scenes.emplace_back(scene.isString() ? openInput(scene, files, sources.mistakes) : scene);
+  sources.startsWithShader = scene.isString() && hasShaderExtension(readPath(scene));
+  addBases(sources, files);
   return sources;
 }
 

@@ -19,6 +19,18 @@ void Context::throwIfReset() const {
   if (gl::call<true>("glGetGraphicsResetStatusEXT", kStatus) != GL_NO_ERROR) throw ContextLost();
 }
 
+void Context::requireMaskOfEachTarget(const Location& where) const {
+  if (driver.version >= 320) return;
+  driver.requireExtension("GL_OES_draw_buffers_indexed",
+                          "an output with fewer channels than its target, beside other targets,", where);
+}
+
+void Context::maskTarget(int location, const ColorMask& mask) const {
+  static const auto kMask = reinterpret_cast<PFNGLCOLORMASKIPROC>(
+      eglGetProcAddress(driver.version >= 320 ? "glColorMaski" : "glColorMaskiOES"));
+  gl::call<true>("glColorMaski", kMask, location, mask[0], mask[1], mask[2], mask[3]);
+}
+
 GLuint Context::samplerFor(const Sampling& sampling) {
   gl::Sampler& sampler = samplers_[sampling];
   if (sampler) return sampler.get();

@@ -14,6 +14,9 @@ class Context {
   explicit Context(bool isSoftware);
 
   GLuint samplerFor(const Sampling& sampling);
+  // A colour mask for one of a pass's targets, which needs ES 3.2 or an extension.
+  void requireMaskOfEachTarget(const Location& where) const;
+  void maskTarget(int location, const ColorMask& mask) const;
   // Before ES 3.2, glGetError need not tell of a reset, and the picture is whatever the memory holds.
   void throwIfReset() const;
 

@@ -34,6 +34,7 @@ struct Engine::State {
   EngineOptions options;
   std::optional<ShareGroup> group;
   std::optional<DriverInfo> driver;
+  std::map<std::pair<GlslVersion, std::string>, bool> macros;
 
   // After a second loss, the next scene still starts on new contexts.
   template <typename Work>
@@ -59,6 +60,18 @@ Engine::~Engine() = default;
 const DriverInfo& Engine::driver() {
   if (!state_->driver) state_->withOneRetry([&](ShareGroup& group) { state_->driver = describe(group.threadFor(0)); });
   return *state_->driver;
+}
+
+bool Engine::definesMacro(const GlslVersion& version, std::string_view name) {
+  const std::pair key(version, std::string(name));
+  if (!state_->macros.contains(key)) {
+    state_->withOneRetry([&](ShareGroup& group) {
+      GlThread& thread = group.threadFor(0).thread;
+      thread.post([&](const EglHelper&) { state_->macros[key] = driverDefines(version, name); });
+      thread.finish();
+    });
+  }
+  return state_->macros.at(key);
 }
 
 void Engine::check(const Scene& scene, const RenderRequest& request) {

@@ -60,6 +60,9 @@ class Engine {
 
   const DriverInfo& driver();
 
+  // A DriverMacros. It waits for the driver to start.
+  bool definesMacro(const GlslVersion& version, std::string_view name);
+
   // Does all but draw: decodes, compiles, allocates and matches names.
   void check(const Scene& scene, const RenderRequest& request = {});
 

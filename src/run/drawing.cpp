@@ -27,6 +27,7 @@ void Drawing::enqueue(VariantPlan piece, Pool& pool, Reporting& reporting) {
   };
   const auto ended = [this, framesLeft, &reporting, position, variantName](TaskEnd end) {
     if (!end.plan.errors.empty()) errors_[position] = {std::move(end.plan.errors), variantName};
+    if (!end.plan.warnings.empty()) warnings_.try_emplace({std::get<0>(position), 0, 1}, std::move(end.plan.warnings));
     seconds_ += end.seconds;
     --piecesLeft_;
     reporting.advance(*framesLeft);

@@ -25,7 +25,7 @@ class Digester {
   void add(const Error& /*unavailable*/) {}
   void add(const DeferredFile& file) { add(file.digest()); }
   void add(const std::string& text) { add(hashBytes(text)); }
-  void add(const ShaderSource& shader) { add(std::tie(shader.text, shader.declared.version)); }
+  void add(const ShaderSource& shader) { add(shader.digest()); }
 
   template <typename Content>
   void add(const std::shared_ptr<Content>& shared) {

@@ -21,34 +21,21 @@ struct History {
   bool operator==(const History&) const = default;
 };
 
-template <typename Predicate>
-bool anyStage(const Draw& draw, Predicate holds) {
-  const ProgramSource& program = *draw.program;
-  return std::ranges::any_of(std::array{program.vertex.get(), program.fragment.get(), program.compute.get()},
-                             [&](const ShaderSource* shader) { return shader && holds(*shader); });
-}
-
-bool declares(const Draw& draw, const std::string& name) {
-  const std::string root = name.substr(0, name.find_first_of("[."));  // of a sampler in an array or a struct
-  return anyStage(draw, [&](const ShaderSource& shader) { return shader.mayDeclare(root); });
-}
-
-bool mayWrite(const Draw& draw, const std::string& block) {
-  return anyStage(draw, [&](const ShaderSource& shader) {
-    return shader.mayDeclare(block) && std::ranges::count(shader.declared.readOnlyStorageBlocks, block) == 0;
-  });
-}
-
 bool usesDepth(const Draw& draw) { return draw.state.depth || draw.state.stencil; }
+
+bool fetchesFramebuffer(const Draw& draw) {
+  const ShaderSource* fragment = draw.program->find(Stage::Fragment);
+  return fragment != nullptr && (fragment->facts.fetchesFramebuffer || fragment->facts.failure);
+}
 
 bool readsHistory(const Draw& draw, const History& history) {
   for (const auto& [name, binding] : draw.textures) {
     if (!binding->target) continue;
     const SurfaceHistory& sampled = history.surfaces[*binding->target];
-    if ((binding->depth ? sampled.depth : sampled.color).any() && declares(draw, name)) return true;
+    if ((binding->depth ? sampled.depth : sampled.color).any() && draw.program->mayRead(name)) return true;
   }
   for (const auto& [name, binding] : draw.storage) {
-    if (history.buffers[binding.buffer] && declares(draw, name)) return true;
+    if (history.buffers[binding.buffer] && draw.program->mayRead(name)) return true;
   }
   return draw.geometry && std::ranges::any_of(draw.geometry->attributes, [&](const auto& entry) {
            return entry.second.buffer && history.buffers[*entry.second.buffer];
@@ -71,20 +58,21 @@ void markWritten(const Pass& pass, History& history) {
   });
   for (const Draw& draw : pass.draws) {
     for (const auto& [name, binding] : draw.storage) {
-      if (mayWrite(draw, name)) history.buffers[binding.buffer] = true;
+      if (draw.program->mayWrite(name)) history.buffers[binding.buffer] = true;
     }
   }
 }
 
-void follow(const Pass& pass, bool clearsAny, History& history) {
+void follow(const Scene& scene, const Pass& pass, bool clearsAny, History& history) {
   const bool clears = clearsAny && pass.leftUncleared.empty();
   bool inherits = std::ranges::any_of(pass.draws, [&](const Draw& draw) { return readsHistory(draw, history); });
-  const bool replacesColor = clears || overwritesColor(pass);
+  const bool replacesColor = clears || overwritesColor(scene, pass);
   const bool testsDepth = std::ranges::any_of(pass.draws, usesDepth);
+  const bool fetches = std::ranges::any_of(pass.draws, fetchesFramebuffer);
   forEachFace(pass, history, [&](SurfaceHistory& surface, int face) {
     if (replacesColor) surface.color.reset(face);
     if (clears) surface.depth.reset(face);
-    inherits = inherits || (testsDepth && surface.depth[face]);
+    inherits = inherits || (testsDepth && surface.depth[face]) || (fetches && surface.color[face]);
   });
   if (inherits) markWritten(pass, history);
 }
@@ -93,10 +81,10 @@ History historyAtEndOfFrame(const Scene& scene) {
   History history{std::vector<SurfaceHistory>(scene.targets.size() + 1), std::vector<bool>(scene.buffers.size())};
   for (const Pass& pass : scene.passes) markWritten(pass, history);
   for (const Pass& pass : scene.passes) {
-    follow(pass, pass.clear.has_value(), history);
+    follow(scene, pass, pass.clear.has_value(), history);
     for (int turn = 1; turn < pass.repeat; ++turn) {
       const History before = history;
-      follow(pass, pass.clear && pass.clearsEachRepeat, history);
+      follow(scene, pass, pass.clear && pass.clearsEachRepeat, history);
       if (history == before) break;
     }
   }
@@ -117,13 +105,40 @@ bool dependsOnEarlierFrames(const Scene& scene, std::string_view fromTarget, boo
          });
 }
 
-bool overwritesColor(const Pass& pass) {
+bool overwritesColor(const Scene& scene, const Pass& pass) {
   if (pass.draws.empty() || pass.dispatch || pass.targets.size() > 1) return false;
   const Draw& draw = pass.draws.front();
-  return draw.program->fullScreen && draw.state == DrawState{} && draw.firstFrame == 0 && draw.lastFrame == INT_MAX &&
-         draw.geometry->count >= 3 && draw.geometry->instances > 0 &&
-         draw.geometry->primitive >= Primitive::Triangles && draw.program->timesMentioned("discard") == 0 &&
-         draw.program->timesMentioned("GL_EXT_shader_framebuffer_fetch") == 0;
+  const bool coversEveryFrame = draw.program->fullScreen && draw.geometry->instances > 0 && draw.state == DrawState{} &&
+                                draw.firstFrame == 0 && draw.lastFrame == INT_MAX;
+  if (!coversEveryFrame) return false;
+  const ShaderFacts& facts = draw.program->find(Stage::Fragment)->facts;
+  if (facts.failure || facts.discards || facts.writesSampleMask || facts.fetchesFramebuffer) return false;
+  const DeclaredName* output = facts.outputAt(0);
+  const int channels = pass.targets.empty() ? 4 : scene.targets[pass.targets.front()].format.channelCount();
+  return output != nullptr && output->type->base().rows >= channels;
+}
+
+const StorageBinding* storageSharedBetweenPixels(const Scene& scene) {
+  std::vector<const StorageBinding*> writers(scene.buffers.size());
+  std::vector<bool> isRead(scene.buffers.size());
+  for (const Expectation& expectation : scene.expectations) {
+    if (expectation.subject == Expectation::Subject::Buffer) isRead[expectation.index] = true;
+  }
+  for (const Pass& pass : scene.passes) {
+    for (const Draw& draw : pass.draws) {
+      for (const auto& [name, binding] : draw.storage) {
+        if (pass.targets.empty() && !pass.dispatch && draw.program->mayWrite(name)) writers[binding.buffer] = &binding;
+        if (draw.program->mayRead(name)) isRead[binding.buffer] = true;
+      }
+      if (!draw.geometry) continue;
+      for (const auto& [name, attribute] : draw.geometry->attributes) {
+        if (attribute.buffer) isRead[*attribute.buffer] = true;
+      }
+    }
+  }
+  const auto shared = std::ranges::find_if(
+      writers, [&](const StorageBinding* writer) { return writer != nullptr && isRead[writer->buffer]; });
+  return shared == writers.end() ? nullptr : *shared;
 }
 
 }  // namespace glshot

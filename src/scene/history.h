@@ -11,7 +11,12 @@ namespace glshot {
 // target `fromTarget`. With `probed`, what the scene's expectations look at counts too.
 bool dependsOnEarlierFrames(const Scene& scene, std::string_view fromTarget, bool probed);
 
-// Whether a pass replaces every pixel's colour in every frame, so that what its surface held does not matter.
-bool overwritesColor(const Pass& pass);
+// Whether a pass replaces every channel of every sample in every frame, so that what its surface held does not matter.
+// This alone lets a clear or a replay be skipped, so it is true only where the facts prove it.
+bool overwritesColor(const Scene& scene, const Pass& pass);
+
+// A buffer that a draw on the output writes and that anything reads, if there is one. A part of such a picture cannot
+// be drawn by itself.
+const StorageBinding* storageSharedBetweenPixels(const Scene& scene);
 
 }  // namespace glshot

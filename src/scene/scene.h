@@ -21,6 +21,7 @@
 namespace glshot {
 
 using Color = std::array<double, 4>;
+using ColorMask = std::array<bool, 4>;
 using SharedBytes = std::shared_ptr<const std::string>;
 
 enum class Primitive { Points, Lines, LineStrip, LineLoop, Triangles, TriangleStrip, TriangleFan };
@@ -96,7 +97,7 @@ struct DrawState {
   FrontFace frontFace = FrontFace::CounterClockwise;
   std::optional<Rect> viewport;  // from the bottom left, with --scale applied
   std::optional<Rect> scissor;
-  std::array<bool, 4> colorMask{true, true, true, true};
+  ColorMask colorMask{true, true, true, true};
   float lineWidth = 1;
   std::array<float, 2> polygonOffset{};  // factor and units
 
@@ -271,5 +272,9 @@ struct Scene {
   Diagnostics warnings;
   Location where;  // the input as a whole
 };
+
+// One for each shader that glshot could not analyse. They hold once the driver has accepted the shaders: one that it
+// refuses has a mistake, which its own message names better.
+Diagnostics analysisWarnings(const Scene& scene);
 
 }  // namespace glshot

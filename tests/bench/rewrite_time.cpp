@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "glsl/program.h"
+#include "glsl/shadertoy.h"
 #include "glsl/stock.h"
 
 namespace glshot {
@@ -12,10 +13,9 @@ namespace {
 double millisecondsToRewrite(const Path& path) {
   const auto start = std::chrono::steady_clock::now();
   InputFiles files;
-  ProgramSource source{.fragment = loadShader(path, {}, files), .fullScreen = true};
-  if (!source.fragment->declared.hasMain) source.fragment = wrapShadertoy(*source.fragment, ShadertoyPass::Image, {});
-  source.vertex = fullScreenVertexShader(*source.fragment);
-  prepareProgram(source, {.probeLoops = true});
+  const SharedShader fragment = readFragmentShader(ShaderText::ofFile(path, files), {}, {}, files);
+  prepareProgram({.stages = {fullScreenVertexShader(*fragment), fragment}, .fullScreen = true},
+                 {.probeLoops = true, .hideZeroDivisors = true});
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 

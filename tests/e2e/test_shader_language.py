@@ -3,7 +3,7 @@ from harness import GlshotTest
 
 ES3 = "#version 300 es\nout vec4 color;\n#define gl_FragColor color\n"
 # Makes the shader one that glshot raises to ES 3.10 to watch its loop budget.
-LOOP = "\nvoid spin() { for (int i = 0; i < 1; i++) {} }\n"
+LOOP = "\nfloat spin() { while (false) {} return 0.0; }\nfloat spun = spin();\n"
 
 
 class LanguageTest(GlshotTest):

@@ -6,7 +6,7 @@
 #include "cli/values.h"
 #include "fuzz/sandbox.h"
 #include "fuzz/targets.h"
-#include "glsl/source/lexer.h"
+#include "glsl/source/token.h"
 #include "run/job_lines.h"
 #include "run/plan/destination.h"
 #include "scene/history.h"

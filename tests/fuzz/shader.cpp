@@ -4,30 +4,32 @@
 #include "fuzz/sandbox.h"
 #include "fuzz/targets.h"
 #include "glsl/program.h"
-#include "glsl/source/lexer.h"
+#include "glsl/shadertoy.h"
 #include "glsl/stock.h"
 
 namespace glshot::fuzz {
 namespace {
 
-// The stage that the shader seems to be, with stock shaders for the rest.
-ProgramSource programAround(const SharedShader& shader) {
-  if (shader->mentions("local_size_x")) return {.compute = shader};
-  if (shader->mentions("gl_Position")) {
-    return {.vertex = shader, .fragment = builtInFragmentShader({}, shader->declared.version)};
+// The stage that the text seems to be, with stock shaders for the rest.
+ProgramSource programAround(std::string_view text, const ShaderSettings& settings) {
+  const auto mentions = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
+  InputFiles files;
+  const ShaderText file = ShaderText::ofFile("input.frag", files);
+  if (mentions("local_size_x")) return {{readShader(file, Stage::Compute, settings, files)}};
+  if (mentions("gl_Position")) {
+    const SharedShader vertex = readShader(file, mentions("gl_in") ? Stage::Geometry : Stage::Vertex, settings, files);
+    return {{vertex, builtInFragmentShader({}, vertex.get())}};
   }
-  if (shader->mentions("v_normal")) {
-    return {.vertex = geometryVertexShader(*shader, {.normal = true}), .fragment = shader};
-  }
-  const ShadertoyPass pass = shader->mentions("mainCubemap") ? ShadertoyPass::Cube : ShadertoyPass::Image;
-  const SharedShader fragment = shader->declared.hasMain ? shader : wrapShadertoy(*shader, pass, {});
-  return {.vertex = fullScreenVertexShader(*fragment), .fragment = fragment, .fullScreen = true};
+  const ShadertoyPass pass = mentions("mainCubemap") ? ShadertoyPass::Cube : ShadertoyPass::Image;
+  const SharedShader fragment = readFragmentShader(file, {pass}, settings, files);
+  if (mentions("v_normal")) return {{geometryVertexShader(*fragment, {.normal = true}), fragment}};
+  return {.stages = {fullScreenVertexShader(*fragment), fragment}, .fullScreen = true};
 }
 
 void checkLineMap(const PreparedStage& stage) {
-  const auto isUnknown = [&](int line) { return line >= std::ssize(stage.source->map.lines); };
-  if (std::ranges::any_of(stage.sourceLines, isUnknown)) throw std::logic_error("a line has no origin");
-  const size_t lines = stage.sourceLines.size();
+  const size_t lines = stage.lines.size();
+  if (std::cmp_not_equal(std::ranges::count(stage.text, '\n') + 1, lines))
+    throw std::logic_error("a line has no origin");
   for (const size_t line : {lines / 2, lines, lines + 1}) compileError(stage, fmt::format("0:{}(1): error: x", line));
 }
 
@@ -43,14 +45,11 @@ void shader(std::string_view input) {
   writeFile("input.frag", parts[0]);
   writeFile("a.glsl", parts[1]);
   writeFile("b.glsl", parts[2]);
-  allowingErrors([] {
-    InputFiles files;
-    ProgramSource source = programAround(loadShader("input.frag", std::array<Path, 1>{"../shaders/scenes"}, files));
-    prepare(source, {.probeLoops = true, .setPointSize = true});
-    prepare(source, {.tiled = true});
+  allowingErrors([&] {
+    ProgramSource source = programAround(parts[0], {{{"N", "2"}}, {"../shaders/scenes"}});
+    prepare(source, {.probeLoops = true, .hideZeroDivisors = true, .setPointSize = true});
     source.highPrecision = false;
-    source.defines = {{"N", "2"}};
-    prepare(source, {});
+    prepare(source, {.probeLoops = true, .tiled = true});
   });
 }
 

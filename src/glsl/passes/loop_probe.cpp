@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "glsl/passes/rewrite.h"
+#include "glsl/syntax/loops.h"
 
 // llvmpipe gives all the loops of an invocation 65,535 turns between them, and after that runs each loop once, with no
 // error. So a loop of two turns after the user's main shows whether the budget was spent.
@@ -9,61 +12,52 @@ constexpr std::string_view kProbe =
 #include "embedded/loop_probe.glsl.inc"
     ;
 
+// Well short of the budget, since a float counter may round its way to a few more turns.
+constexpr double kSafeTurns = 60000;
 constexpr int kTurnsAfterDiscard = 256;
 
-// The ';' or ')' that ends the clause of a loop's heading in which `token` lies.
-const Token* endOfClause(const Token* token) {
-  for (; !token->isEnd() && !token->isAnyOf(";)"); token = token->next()) {
-    if (token->is('(')) token = closingBracket(token);
+void replaceDiscards(Rewrite& rewrite, std::string_view text) {
+  for (const Statement& statement : rewrite.tree.statements) {
+    if (statement.kind == Statement::Kind::Discard) rewrite.edits.replace(statement.span, std::string(text));
   }
-  return token;
-}
-
-void endLoopOnDiscard(Edits& edits, const Token* keyword) {
-  const Token* before = keyword->next();
-  if (keyword->place == Place::Directive || !before->is('(')) return;
-  if (keyword->is("for")) before = endOfClause(before->next());
-  const Token* after = endOfClause(before->next());
-  const bool isWhole = keyword->is("for") ? before->is(';') && after->is(';') : after->is(')');
-  if (!isWhole || before->arm != after->arm || before->next()->is("bool")) return;
-  edits.insertAfter(before, before->next() == after ? "glshot_goesOn() && (true" : "glshot_goesOn() && (");
-  edits.insertBefore(after, ")");
 }
 
 // A discarded fragment would never reach the probe. Probing at each discard would itself spend a turn whenever a loop
 // passes it, taken or not. So discard only sets a flag, and takes effect after the probe. Neighbouring pixels still
 // need the fragment's values for their derivatives, so its loops go on, though not for ever.
 void deferDiscard(Rewrite& rewrite) {
-  rewrite.prelude += fmt::format(
-      "bool glshot_discarded = false;\nhighp int glshot_lateTurns = 0;\n"
-      "bool glshot_goesOn() {{ glshot_lateTurns += int(glshot_discarded); return glshot_lateTurns < {}; }}\n",
-      kTurnsAfterDiscard);
-  rewrite.edits.replaceWord("discard", "glshot_discarded = true");
-  for (const std::string_view keyword : {"for", "while"}) {
-    for (const Token* use : rewrite.code.uses(keyword)) endLoopOnDiscard(rewrite.edits, use);
+  rewrite.declare(
+      fmt::format("bool glshot_discarded = false;\nhighp int glshot_lateTurns = 0;\n"
+                  "bool glshot_goesOn() {{ glshot_lateTurns += int(glshot_discarded); return glshot_lateTurns < {}; }}",
+                  kTurnsAfterDiscard));
+  replaceDiscards(rewrite, "glshot_discarded = true;");
+  for (const Statement& loop : rewrite.tree.statements) {
+    if (!loop.isLoop()) continue;
+    if (loop.expression != nullptr) {
+      rewrite.edits.wrap(loop.expression->span, "glshot_goesOn() && (", ")");
+    } else {
+      rewrite.edits.insertBefore(Span::of(loop.start->span.end), "glshot_goesOn()");
+    }
   }
   rewrite.finish += "if (glshot_discarded) discard;\n";
 }
 
-bool mayWriteMemory(const Rewrite& rewrite) {
-  const ShaderInterface& declared = rewrite.source->declared;
-  return rewrite.writtenVersion >= 310 &&
-         (declared.storageBlocks.size() > declared.readOnlyStorageBlocks.size() || declared.macrosMayDeclare ||
-          rewrite.code.mentionsAnyOf("imageStore atomic_uint"));
-}
-
 }  // namespace
 
-bool hasLoop(const Code& code) { return code.mentionsAnyOf("for while"); }
+bool needsLoopProbe(const Tree& tree, bool highPrecision) {
+  // A counter of 16 bits may never arrive.
+  return tree.main != nullptr && mostTurns(tree) > (highPrecision ? kSafeTurns : 0);
+}
 
 void probeLoops(Rewrite& rewrite) {
-  rewrite.prelude += fmt::format("#define GLSHOT_PROBE_BINDING {}\n#define GLSHOT_STAGE_BIT {}u\n{}", kLoopProbeBinding,
-                                 1U << static_cast<unsigned>(rewrite.stage), kProbe);
+  rewrite.declare(
+      fmt::format("#define GLSHOT_PROBE_BINDING {}\n#define GLSHOT_STAGE_BIT {}u\n{}#undef "
+                  "GLSHOT_PROBE_BINDING\n#undef GLSHOT_STAGE_BIT",
+                  kLoopProbeBinding, 1U << static_cast<unsigned>(rewrite.stage), kProbe));
   rewrite.finish += "glshot_probeLoops();\n";
-  if (rewrite.stage != Stage::Fragment || !rewrite.code.mentions("discard")) return;
-  if (mayWriteMemory(rewrite)) {
-    // Nothing after this discard may run. The form leaves a following `else` with its own `if`.
-    rewrite.edits.replaceWord("discard", "if (!glshot_probeLoops()) ; else discard");
+  if (rewrite.stage != Stage::Fragment || !rewrite.facts.discards) return;
+  if (rewrite.facts.writesMemory) {
+    replaceDiscards(rewrite, "{ glshot_probeLoops(); discard; }");  // nothing after this one may run
   } else {
     deferDiscard(rewrite);
   }

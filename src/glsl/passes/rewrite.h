@@ -1,67 +1,100 @@
 #pragma once
 
+#include <set>
 #include <string>
-#include <vector>
+#include <unordered_set>
 
 #include "glsl/passes/edits.h"
 #include "glsl/program.h"
-#include "glsl/syntax/syntax.h"
 
-// The steps that turn one stage into the driver's text, which is laid out as:
-//   #version, `extensions`, `prelude`, the user's code with `edits`, and a main that runs `start`, the user's,
-//   `finish`.
+// The passes that turn one stage into the driver's text. program.cpp runs them.
 namespace glshot::glsl {
 
-// Put before a name of the user's that would collide with a keyword or a built-in function.
-constexpr std::string_view kRenamePrefix = "glshot_user_";
+// One stage while it is rewritten. The driver's text is: #version, `extensions`, what was given to `declare`, and the
+// user's code with `edits`.
+//
+// Code that goes among the user's must not name a built-in function, which a variable there may hide. It calls a
+// function that was given to `declare` instead. The names of types are always safe.
+class Rewrite {
+ public:
+  Rewrite(const ShaderSource& shader, GlslVersion driversVersion, bool isHighPrecision);
 
-// In an #error, before the name of a required extension that the driver lacks.
-constexpr std::string_view kMissingExtensionMarker = "glshot_lacks_";
+  [[nodiscard]] bool isRaised() const { return version != written; }
 
-constexpr std::string_view kDerivatives = "dFdx dFdy fwidth";
+  // Puts a declaration or a function before the user's code, once however often it is given.
+  void declare(const std::string& text);
+  // True the first time that it is given `key`, to spare making a text for `declare` again.
+  bool isNew(const std::string& key) { return declared_.insert(key).second; }
+  // "highp " and so on, for generated code that must compute as an expression of that precision does.
+  [[nodiscard]] std::string_view qualifierFor(Precision precision) const;
+  // A type as it can be written anywhere in its scope, without any array's brackets.
+  std::string nameOf(const Type& type);
+  // Adds the braces that several statements need where there was one.
+  void allowSeveralStatements(const Statement& statement);
 
-struct Rewrite {
-  Rewrite(Stage shaderStage, const SharedShader& shader, const std::string& defineLines)
-      : stage(shaderStage),
-        source(shader),
-        writtenVersion(shader->declared.version),
-        version(writtenVersion),
-        syntax(defineLines.empty() ? shader->syntax : std::make_shared<const Syntax>(defineLines + shader->text)),
-        code(syntax->code),
-        globals(syntax->globals),
-        edits(code) {}
+  // Uses the edits up.
+  DriverText print();
 
-  [[nodiscard]] bool isRaisedFrom100() const { return writtenVersion == 100 && version > 100; }
-
+  const Tree& tree;
+  const ShaderFacts& facts;
   const Stage stage;
-  const SharedShader source;
-  const int writtenVersion;
-  int version;                                 // what the driver is told
-  const std::shared_ptr<const Syntax> syntax;  // of the defines and the user's code
-  const Code& code;
-  const std::vector<Declaration>& globals;
+  const GlslVersion written;
+  const GlslVersion version;  // what the driver is told
+  const bool highPrecision;
 
   Edits edits;
-  std::string extensions;
-  std::string prelude;  // out of reach of the user's macros
-  std::string start;    // within their reach, so only calls to glshot's own functions
+  std::set<std::string_view> extensions;
+  // Statements that run before and after the user's main. They may name any global.
+  std::string start;
   std::string finish;
+
+ private:
+  std::string prelude_;
+  std::unordered_set<std::string> declared_;
+  std::unordered_set<const Type*> namedStructs_;
 };
 
-// Whether ES 1.00 code uses a WebGL extension that drivers lack, and that is part of ES 3.00.
-bool needsVersion300(const Code& code);
-bool hasLoop(const Code& code);
+// The binding of each storage block of a program, which its stages must agree on.
+struct StorageBindings {
+  std::map<std::string_view, int> byBlock;
+  int next = 0;
+};
 
-// In the order in which they run. Those that change words come before those that repeat the user's words.
-void numberLines(Rewrite& rewrite);
-void rewriteExtensions(Rewrite& rewrite);
-void setPrecision(Rewrite& rewrite, bool high);
-void routeFragmentInputs(Rewrite& rewrite, bool high, bool tiled);
-void raiseVersion(Rewrite& rewrite);
+// The "[2][3]" of an array.
+std::string bracketsOf(const Type& type);
+
+// ES 1.00 code that uses a WebGL extension is given to the driver in a later version, where that is built in.
+GlslVersion versionForExtensions(const Tree& tree);
+
+// The name that a pass gives to one of the user's. `userName` undoes it.
+std::string renamed(std::string_view name, uint32_t number = 0);
+
+// These are safe on a shader that could not be parsed.
+void enableExtensions(Rewrite& rewrite);
+void setPrecision(Rewrite& rewrite);
+void renameClashes(Rewrite& rewrite);
+
+// These need the whole tree.
+void promoteNarrowResults(Rewrite& rewrite);
+void routeFragmentInputs(Rewrite& rewrite, bool tiled);
 void routeFragmentColor(Rewrite& rewrite);
-void avoidMacroFaults(Rewrite& rewrite);
-void completeFunctions(Rewrite& rewrite);
-void setInitialValues(Rewrite& rewrite);
+void keepFetchedOutputs(Rewrite& rewrite);
+void translateEs100(Rewrite& rewrite);
+void layOutBlocks(Rewrite& rewrite, StorageBindings& bindings);
+void zeroVariables(Rewrite& rewrite);
+void setBuiltInOutputs(Rewrite& rewrite, bool setsPointSize);
+void deferGlobalInitialisers(Rewrite& rewrite);
+void settleUndefinedCalls(Rewrite& rewrite);
+void clampIndices(Rewrite& rewrite);
+void hideZeroDivisors(Rewrite& rewrite);
+void moveIntoTile(Rewrite& rewrite);
 void probeLoops(Rewrite& rewrite);
+
+// Whether llvmpipe's budget for loops could run out.
+bool needsLoopProbe(const Tree& tree, bool highPrecision);
+
+// Statements that give `value` to each element of a fragment shader's output array, which takes only constant indices.
+// `value` has "#" for the index.
+std::string assignToEachTarget(std::string_view array, std::string_view length, std::string_view value);
 
 }  // namespace glshot::glsl

@@ -41,6 +41,8 @@ constexpr auto kLookAlikes = std::to_array<LookAlike>({
     {0xFF1B, 0xFF1B, "a full-width semicolon", "replace it with \";\""},
 });
 
+bool isContinuation(uint8_t byte) { return (byte & 0xC0U) == 0x80U; }
+
 std::string describe(uint32_t point) {
   const auto say = [&](std::string_view name, std::string_view fix) {
     return fmt::format("this line holds {} (U+{:04X}); {}", name, point, fix);
@@ -56,23 +58,30 @@ std::string describe(uint32_t point) {
 
 }  // namespace
 
-std::optional<StrayCharacter> findStrayCharacter(std::string_view line) {
-  const auto stray = std::ranges::find_if(line, [](uint8_t byte) { return byte < ' ' || byte > '~'; });
-  if (stray == line.end()) return std::nullopt;
-  const auto lead = static_cast<uint8_t>(*stray);
-  const size_t length = std::max(1, std::countl_one(lead));
-  const std::string_view bytes = line.substr(stray - line.begin(), length);
-  bool isValid = lead < 0x80 || (length >= 2 && length <= 4 && bytes.size() == length);
-  uint32_t point = lead < 0x80 ? lead : lead & (0x7FU >> length);
-  for (const uint8_t byte : bytes.substr(1)) {
-    isValid &= (byte & 0xC0U) == 0x80U;
-    point = point << 6U | (byte & 0x3FU);
+size_t lengthOfCharacter(std::string_view text) {
+  const size_t length = std::countl_one(static_cast<uint8_t>(text[0]));
+  const bool isWhole = length >= 2 && length <= 4 && length <= text.size() &&
+                       std::ranges::all_of(text.substr(1, length - 1), isContinuation);
+  return isWhole ? length : 1;
+}
+
+bool endsWithinCharacter(std::string_view text) {
+  if (text.empty() || static_cast<uint8_t>(text.back()) < 0x80) return false;
+  for (size_t length = 2; length <= std::min<size_t>(4, text.size()); ++length) {
+    if (lengthOfCharacter(text.substr(text.size() - length)) == length) return false;
   }
-  if (isValid) return StrayCharacter{std::string(bytes), describe(point)};
-  return StrayCharacter{{*stray},
-                        fmt::format("this line holds a byte that is not ASCII (0x{:02X}); GLSL allows those "
-                                    "only in comments",
-                                    lead)};
+  return true;
+}
+
+std::string describeStray(std::string_view character) {
+  const auto lead = static_cast<uint8_t>(character[0]);
+  if (lead < 0x80) return describe(lead);
+  if (character.size() == 1) {
+    return fmt::format("this line holds a byte that is not ASCII (0x{:02X}); GLSL allows those only in comments", lead);
+  }
+  uint32_t point = lead & (0x7FU >> character.size());
+  for (const uint8_t byte : character.substr(1)) point = point << 6U | (byte & 0x3FU);
+  return describe(point);
 }
 
 bool looksLikeUtf16(std::string_view text) {

@@ -1,199 +1,195 @@
 #include "glsl/source/lexer.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
+
+#include "base/text.h"
+#include "glsl/source/characters.h"
 
 namespace glshot::glsl {
 namespace {
 
-constexpr std::array<bool, 256> characterSet(std::string_view members) {
-  std::array<bool, 256> set{};
-  for (const unsigned char member : members) set[member] = true;
-  return set;
+// The pieces as one text in which continued lines are joined and every line ends in '\n'.
+struct JoinedText {
+  std::string text;
+  std::vector<size_t> lineStarts;  // where each line of the pieces went
+  std::shared_ptr<FileLines> lines = std::make_shared<FileLines>();
+
+  void add(const SourcePiece& piece) {
+    const std::string_view all = piece.text;
+    if (looksLikeUtf16(all)) throw badInput({piece.where.file}, "the shader is saved as UTF-16; save it as UTF-8");
+    size_t at = 0;
+    do {
+      lines->add(piece, at);
+      if (at == 0 && all.starts_with(kByteOrderMark)) at = kByteOrderMark.size();
+      size_t end = at;
+      while (end < all.size() && all[end] != '\n' && all[end] != '\r') ++end;
+      addLine(all.substr(at, end - at));
+      at = end + (all.substr(end).starts_with("\r\n") ? 2 : 1);
+    } while (at < all.size());
+  }
+
+  void addLine(std::string_view line) {
+    lineStarts.push_back(text.size());
+    // In Shift JIS, GBK and Big5 a character's second byte may be a backslash, which must not swallow the next line.
+    const bool continues = line.ends_with('\\') && !endsWithinCharacter(line.substr(0, line.size() - 1));
+    text += line.substr(0, line.size() - (continues ? 1 : 0));
+    if (!continues) text += '\n';
+  }
+};
+
+DirectiveKind kindOfDirective(std::string_view name) {
+  if (isListed(name, "if ifdef ifndef")) return DirectiveKind::If;
+  if (name == "elif") return DirectiveKind::Elif;
+  if (name == "else") return DirectiveKind::Else;
+  return name == "endif" ? DirectiveKind::Endif : DirectiveKind::Other;
 }
 
-constexpr auto kWordCharacters = characterSet("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-constexpr auto kNeedsCleaning = characterSet("/\\\"\r\n\t\f\v");
-
-bool isDigit(char character) { return character >= '0' && character <= '9'; }
-
-// Whether the last bytes are no whole character of UTF-8.
-bool endsWithinCharacter(std::string_view text) {
-  const auto lead = std::find_if(text.rbegin(), text.rend(), [](uint8_t byte) { return (byte & 0xC0U) != 0x80U; });
-  return lead == text.rend() || std::max(1, std::countl_one(static_cast<uint8_t>(*lead))) != lead - text.rbegin() + 1;
-}
-
-class Cleaner {
+class Lexer {
  public:
-  explicit Cleaner(std::string_view original) : rest_(original) { result_.text.reserve(original.size() + 1); }
+  Lexer(JoinedText joined, Words& words)
+      : words_(words), text_(words.keep(std::move(joined.text += '\n'))), lineStarts_(std::move(joined.lineStarts)) {
+    file_.lines = std::move(joined.lines);
+    file_.code.reserve(text_.size() / 3);
+  }
 
-  CleanText run() && {
-    while (!atEnd()) {
-      if (lineIsEmpty() && !startLine()) break;
-      const auto plain = std::ranges::find_if(rest_, [](unsigned char byte) { return kNeedsCleaning[byte]; });
-      copy(plain - rest_.begin());
-      if (!atEnd()) cleanOne();
+  SourceFile run() && {
+    while (at_ < text_.size()) {
+      const char first = text_[at_];
+      if (first == '\n') {
+        endLine();
+      } else if (first == ' ' || first == '\t' || first == '\f' || first == '\v') {
+        skipTo(at_ + 1);
+      } else if (first == '/' && (text_[at_ + 1] == '/' || text_[at_ + 1] == '*')) {
+        readComment();
+      } else if (first == '#' && startsLine_) {
+        directive_.emplace();
+        startsLine_ = false;
+        ++at_;
+      } else {
+        readToken();
+      }
     }
-    endLine();
-    return std::move(result_);
+    if (!open_.empty()) report(file_.directives[open_.back()], "this #if is never closed by #endif");
+    return std::move(file_);
   }
 
  private:
-  bool takeLineBreak() {
-    if (!rest_.starts_with('\n') && !rest_.starts_with('\r')) return false;
-    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
-    ++lineIndex_;
-    return true;
+  uint32_t lineIndex() {
+    while (lineIndex_ + 1 < lineStarts_.size() && lineStarts_[lineIndex_ + 1] <= at_) ++lineIndex_;
+    return lineIndex_;
   }
 
-  // Also steps over continuations, which may fall anywhere, even between the two characters that open a comment.
-  bool atEnd() {
-    while (rest_.size() > 1 && rest_[0] == '\\' && (rest_[1] == '\n' || rest_[1] == '\r')) {
-      rest_.remove_prefix(1);
-      takeLineBreak();
-    }
-    return rest_.empty();
-  }
-
-  bool take(char expected) {
-    if (atEnd() || rest_[0] != expected) return false;
-    rest_.remove_prefix(1);
-    return true;
-  }
-
-  void copy(size_t count) {
-    result_.text += rest_.substr(0, count);
-    rest_.remove_prefix(count);
-  }
-
-  [[nodiscard]] bool lineIsEmpty() const { return result_.text.size() == lineStart_; }
-  [[nodiscard]] bool inDirective() const { return result_.text[lineStart_] == '#'; }
-
-  bool startLine() {
-    while (take(' ')) continue;
-    startIndex_ = lineIndex_;
-    return !atEnd();
+  void skipTo(size_t end) {
+    at_ = end;
+    followsSpace_ = true;
   }
 
   void endLine() {
-    if (lineIsEmpty()) return;
-    result_.text += '\n';
-    result_.lineIndices.push_back(startIndex_);
-    lineStart_ = result_.text.size();
+    skipTo(at_ + 1);
+    startsLine_ = true;
+    if (directive_ && !directive_->empty()) addDirective(std::move(*directive_));
+    directive_.reset();
   }
 
-  void addSpace() {
-    if (!lineIsEmpty()) result_.text += ' ';
-  }
-
-  void cleanOne() {
-    if (takeLineBreak()) {
-      endLine();
-    } else if (take('/')) {
-      afterSlash();
-    } else if (take('\t') || take('\f') || take('\v')) {
-      addSpace();
-    } else {
-      // The path of an #include may hold "//".
-      const size_t close = rest_[0] == '"' && inDirective() ? rest_.find_first_of("\"\r\n", 1) : 0;
-      copy(close < rest_.size() && rest_[close] == '"' ? close + 1 : 1);
+  void readComment() {
+    const bool isBlock = text_[at_ + 1] == '*';
+    const size_t close = text_.find(isBlock ? "*/" : "\n", at_ + 2);
+    if (close == std::string_view::npos) {
+      file_.mistake = {lineIndex(), "this comment is never closed by \"*/\"", "/*"};
+      return skipTo(text_.size());
     }
+    const size_t end = close + (isBlock ? 2 : 0);
+    file_.comments.push_back({text_.substr(at_, end - at_), lineIndex()});
+    skipTo(end);
   }
 
-  void afterSlash() {
-    if (take('/')) {
-      skipLineComment();
-    } else if (take('*')) {
-      skipBlockComment();
-    } else {
-      result_.text += '/';
+  void readToken() {
+    const auto [kind, length] = measureToken();
+    const Token token{words_.of(text_.substr(at_, length)), lineIndex(), kind, followsSpace_, !open_.empty()};
+    (directive_ ? *directive_ : file_.code).push_back(token);
+    at_ += length;
+    startsLine_ = followsSpace_ = false;
+  }
+
+  // The text ends in '\n', so every scan stops within it.
+  [[nodiscard]] std::pair<TokenKind, size_t> measureToken() const {
+    const char* start = text_.data() + at_;
+    if (isDigit(start[0]) || (start[0] == '.' && isDigit(start[1]))) return {TokenKind::Number, numberLength(start)};
+    size_t length = 0;
+    while (isNameCharacter(start[length])) ++length;
+    if (length > 0) return {TokenKind::Name, length};
+    const auto byte = static_cast<uint8_t>(start[0]);
+    if (byte < ' ' || byte > '~') return {TokenKind::Stray, lengthOfCharacter(text_.substr(at_))};
+    return {TokenKind::Symbol, std::max(symbolLength(start), fileNameLength())};
+  }
+
+  // As in C, a malformed number is one token.
+  static size_t numberLength(const char* start) {
+    const bool isHexadecimal = start[0] == '0' && (start[1] | 0x20) == 'x';
+    const auto isExponentSign = [&](const char* at) {
+      return (*at == '+' || *at == '-') && (at[-1] | 0x20) == 'e' && !isHexadecimal;
+    };
+    const char* end = start + 1;
+    while (isNameCharacter(*end) || *end == '.' || isExponentSign(end)) ++end;
+    return end - start;
+  }
+
+  static size_t symbolLength(const char* start) {
+    const auto isAnyOf = [&](std::string_view symbols) { return symbols.find(start[0]) != std::string_view::npos; };
+    if (start[1] == start[0] && isAnyOf("<>")) return start[2] == '=' ? 3 : 2;
+    return (start[1] == start[0] && isAnyOf("+-&|^#")) || (start[1] == '=' && isAnyOf("+-*/%<>=!&|^")) ? 2 : 1;
+  }
+
+  // What follows #include is one token with its quotes, since a path may hold "//".
+  [[nodiscard]] size_t fileNameLength() const {
+    if (!directive_ || directive_->size() != 1 || !directive_->front().is("include")) return 0;
+    if (text_[at_] != '"' && text_[at_] != '<') return 0;
+    const size_t close = text_.find_first_of(text_[at_] == '<' ? ">\n" : "\"\n", at_ + 1);
+    return text_[close] == '\n' ? 0 : close + 1 - at_;
+  }
+
+  void addDirective(std::vector<Token> tokens) {
+    if (tokens.size() > 1 && tokens[0].is("pragma") && tokens[1].is("once")) file_.hasPragmaOnce = true;
+    const DirectiveKind kind = kindOfDirective(tokens.front().text());
+    file_.directives.push_back({std::move(tokens), kind, file_.code.size()});
+    if (kind == DirectiveKind::Other) return;
+    if (kind != DirectiveKind::If) closeArm();
+    if (kind != DirectiveKind::Endif) open_.push_back(file_.directives.size() - 1);
+  }
+
+  void closeArm() {
+    const Directive& directive = file_.directives.back();
+    if (open_.empty()) return report(directive, fmt::format("this #{} has no #if", directive.name()));
+    Directive& arm = file_.directives[open_.back()];
+    if (arm.kind == DirectiveKind::Else && directive.kind != DirectiveKind::Endif) {
+      report(directive, fmt::format("this #{} follows an #else", directive.name()));
     }
+    arm.nextArm = file_.directives.size() - 1;
+    open_.pop_back();
   }
 
-  void skipLineComment() {
-    const char* start = rest_.data();
-    while (!atEnd() && rest_[0] != '\n' && rest_[0] != '\r') {
-      rest_.remove_prefix(1);
-      // In Shift JIS, GBK and Big5 a character's second byte may be a backslash, which must not swallow the next line.
-      if (rest_.starts_with('\\') && endsWithinCharacter({start, rest_.data()})) rest_.remove_prefix(1);
-    }
+  void report(const Directive& directive, std::string message) {
+    if (!file_.mistake) file_.mistake = {directive.tokens.front().line, std::move(message)};
   }
 
-  void skipBlockComment() {
-    const int opened = lineIndex_;
-    addSpace();
-    while (!atEnd()) {
-      if (take('*')) {
-        if (take('/')) return;
-      } else if (!takeLineBreak()) {
-        rest_.remove_prefix(1);
-      } else if (!inDirective()) {
-        endLine();
-      }
-    }
-    result_.unclosedComment = opened;
-  }
-
-  std::string_view rest_;
-  CleanText result_;
-  size_t lineStart_ = 0;
-  int lineIndex_ = 0;
-  int startIndex_ = 0;
+  Words& words_;
+  std::string_view text_;
+  std::vector<size_t> lineStarts_;
+  SourceFile file_;
+  size_t at_ = 0;
+  uint32_t lineIndex_ = 0;
+  bool startsLine_ = true;
+  bool followsSpace_ = false;
+  std::optional<std::vector<Token>> directive_;  // the one that is being read
+  std::vector<size_t> open_;                     // the directive of each open arm
 };
 
 }  // namespace
 
-CleanText clean(std::string_view original) { return Cleaner(original).run(); }
-
-std::vector<Token> tokenize(std::string_view text) {
-  std::vector<Token> tokens;
-  tokens.reserve(text.size() / 2 + 2);
-  bool inDirective = false;
-  for (size_t at = 0; at < text.size();) {
-    const size_t start = at;
-    const char first = text[at++];
-    if (first == ' ' || (first == '\n' && !inDirective)) continue;
-    TokenKind kind = TokenKind::Symbol;
-    if (first == '\n') {
-      kind = TokenKind::End;
-      inDirective = false;
-    } else if (first == '#' && (start == 0 || text[start - 1] == '\n')) {
-      kind = TokenKind::Hash;
-      inDirective = true;
-    } else if (isDigit(first) || (first == '.' && at < text.size() && isDigit(text[at]))) {
-      kind = TokenKind::Number;
-      while (at < text.size() && (isWordCharacter(text[at]) || text[at] == '.')) ++at;
-    } else if (isWordCharacter(first)) {
-      kind = TokenKind::Word;
-      while (at < text.size() && isWordCharacter(text[at])) ++at;
-    }
-    Token& token = tokens.emplace_back();
-    token.text = {text.data() + start, kind == TokenKind::End ? 0 : at - start};
-    token.kind = kind;
-  }
-  tokens.resize(tokens.size() + (inDirective ? 2 : 1), {text.substr(text.size()), TokenKind::End});
-  return tokens;
-}
-
-bool isWordCharacter(char character) { return kWordCharacters[static_cast<unsigned char>(character)]; }
-
-bool isListed(std::string_view word, std::string_view list) {
-  if (word.empty()) return false;
-  for (size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
-  }
-  return false;
-}
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  while (!text.empty()) {
-    parts.push_back(text.substr(0, text.find(separator)));
-    text.remove_prefix(std::min(text.size(), parts.back().size() + 1));
-  }
-  return parts;
+SourceFile lex(std::span<const SourcePiece> pieces, Words& words) {
+  JoinedText joined;
+  for (const SourcePiece& piece : pieces) joined.add(piece);
+  return Lexer(std::move(joined), words).run();
 }
 
 }  // namespace glshot::glsl

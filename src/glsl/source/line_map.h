@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "glsl/source/token.h"
 
 namespace glshot {
 
@@ -16,28 +17,64 @@ struct SourcePiece {
   Location where;
 };
 
-struct LineOrigin {
-  int inclusion = -1;  // in LineMap::inclusions; negative: glshot wrote the line
-  int lineIndex = 0;   // from 0, through all of that inclusion's pieces
+namespace glsl {
+
+// Where the lines of one file, or of a shader's own pieces, were written.
+class FileLines {
+ public:
+  // Adds a piece's next line, which starts `offset` bytes into it.
+  void add(const SourcePiece& piece, size_t offset);
+
+  [[nodiscard]] size_t size() const { return lines_.size(); }
+  [[nodiscard]] Location locate(size_t index) const;
+
+ private:
+  struct Piece {
+    Location where;
+    bool isVerbatim = false;  // and not escaped, as in a JSON string
+    size_t firstLine = 0;
+  };
+  struct Line {
+    uint32_t piece = 0;
+    uint32_t offset = 0;
+  };
+
+  std::vector<Piece> pieces_;
+  std::vector<Line> lines_;
 };
 
-// The shader itself, or one reading of an included file.
-struct Inclusion {
-  std::shared_ptr<const std::vector<SourcePiece>> pieces;  // each ends in '\n'
-  LineOrigin includedAt;
-};
+// Numbers the lines of a shader and of each reading of an included file, and leads from a number to the user's text.
+class LineMap {
+ public:
+  // `whole` is the user's shader as a whole, which stands in for kOwnLine.
+  explicit LineMap(Location whole) : whole_(std::move(whole)) {}
 
-// Where each line of a shader's expanded text came from.
-struct LineMap {
-  std::vector<LineOrigin> lines;
-  std::vector<Inclusion> inclusions;
+  // Returns the number of the file's first line. `includedAt` is kOwnLine for the shader itself.
+  uint32_t add(std::shared_ptr<const FileLines> file, uint32_t includedAt);
 
-  // `word` lies in `text`, which is the expanded text, perhaps with lines put before it.
-  [[nodiscard]] LineOrigin originOf(std::string_view word, std::string_view text) const;
+  [[nodiscard]] const Location& whole() const { return whole_; }
   // With a column only where the line holds `culprit`.
-  [[nodiscard]] Location locate(LineOrigin origin, std::string_view culprit = {}) const;
-  // The error's text: place, message, the user's line, and the chain of includes.
-  [[nodiscard]] Diagnostic errorAt(LineOrigin origin, std::string_view message, std::string_view culprit = {}) const;
+  [[nodiscard]] Location locate(uint32_t line, std::string_view culprit = {}) const;
+  // With the chain of includes as its notes.
+  [[nodiscard]] Diagnostic errorAt(uint32_t line, std::string_view message, std::string_view culprit = {}) const;
+  [[noreturn]] void fail(uint32_t line, std::string_view message, std::string_view culprit = {}) const;
+
+  // The line's number within its file, from 1, as __LINE__ has it before any #line.
+  [[nodiscard]] uint32_t numberInFile(uint32_t line) const;
+
+ private:
+  struct Reading {
+    std::shared_ptr<const FileLines> file;
+    uint32_t firstLine = 0;
+    uint32_t includedAt = kOwnLine;
+  };
+
+  [[nodiscard]] const Reading& readingOf(uint32_t line) const;
+
+  Location whole_;
+  std::vector<Reading> readings_;
+  uint32_t nextLine_ = kOwnLine + 1;
 };
 
+}  // namespace glsl
 }  // namespace glshot

@@ -1,24 +1,124 @@
 #include "glsl/syntax/types.h"
 
-#include "glsl/source/lexer.h"
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <deque>
+#include <unordered_map>
+
+#include "glsl/syntax/tree.h"
 
 namespace glshot::glsl {
+namespace {
 
-bool isNumericType(std::string_view word) {
-  return isListed(word,
-                  "float vec2 vec3 vec4 int bool uint mat2 mat3 mat4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec3 "
-                  "bvec4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4");
+class BuiltInTypes {
+ public:
+  BuiltInTypes() {
+    add("void", Type::Kind::Void);
+    addNumeric(Scalar::Bool, "bool", "b");
+    addNumeric(Scalar::Int, "int", "i");
+    addNumeric(Scalar::Uint, "uint", "u");
+    addNumeric(Scalar::Float, "float", "");
+    addNumeric(Scalar::Double, "double", "d");
+    for (const std::string_view shape :
+         split("1D 2D 3D Cube 2DRect 1DArray 2DArray CubeArray Buffer 2DMS 2DMSArray", ' ')) {
+      for (const std::string_view family : {"sampler", "image"}) {
+        add(fmt::format("{}{}", family, shape), Type::Kind::Opaque);
+        add(fmt::format("i{}{}", family, shape), Type::Kind::Opaque).scalar = Scalar::Int;
+        add(fmt::format("u{}{}", family, shape), Type::Kind::Opaque).scalar = Scalar::Uint;
+      }
+      add(fmt::format("sampler{}Shadow", shape), Type::Kind::Opaque);
+    }
+    add("samplerExternalOES", Type::Kind::Opaque);
+    add("atomic_uint", Type::Kind::Opaque).scalar = Scalar::Uint;
+  }
+
+  static const BuiltInTypes& all() {
+    static const BuiltInTypes kAll;
+    return kAll;
+  }
+
+  std::unordered_map<std::string_view, const Type*> byName;
+  std::array<std::array<std::array<const Type*, 5>, 5>, 5> numeric{};  // by scalar, rows and columns
+
+ private:
+  std::string_view keep(std::string name) { return names_.emplace_back(std::move(name)); }
+
+  Type& add(std::string name, Type::Kind kind) {
+    Type& type = types_.emplace_back(Type{{Symbol::Role::Type, keep(std::move(name))}, kind});
+    byName[type.name] = &type;
+    return type;
+  }
+
+  void addNumeric(Scalar scalar, std::string_view scalarName, std::string_view prefix) {
+    for (int rows = 1; rows <= 4; ++rows) {
+      for (int columns = 1; columns <= (scalar >= Scalar::Float && rows > 1 ? 4 : 1); ++columns) {
+        const std::string matrix = fmt::format("{}mat{}x{}", prefix, columns, rows);
+        // ES 1.00 has only the short name of a square matrix.
+        Type& type = add(rows == 1         ? std::string(scalarName)
+                         : columns == 1    ? fmt::format("{}vec{}", prefix, rows)
+                         : columns == rows ? fmt::format("{}mat{}", prefix, rows)
+                                           : matrix,
+                         Type::Kind::Numeric);
+        std::tie(type.scalar, type.rows, type.columns) = std::tie(scalar, rows, columns);
+        numeric[static_cast<size_t>(scalar)][rows][columns] = &type;
+        if (columns > 1) byName[keep(matrix)] = &type;
+      }
+    }
+  }
+
+  std::deque<std::string> names_;
+  std::deque<Type> types_;
+};
+
+}  // namespace
+
+Variable* Type::member(std::string_view memberName) const {
+  const auto found = std::ranges::find(members, memberName, &Variable::name);
+  return found == members.end() ? nullptr : *found;
 }
 
-bool isParameterQualifier(std::string_view word) { return isListed(word, "const in out inout lowp mediump highp"); }
+int64_t Type::components() const {
+  if (!isArray()) return members.empty() ? rows * columns : memberComponents;
+  return std::min<int64_t>(element->components() * std::max(length, 1), INT32_MAX);
+}
 
-bool isOpaqueType(std::string_view word) {
-  if (word.starts_with("is") || word.starts_with("ii") || word.starts_with('u')) word.remove_prefix(1);
-  if (word.starts_with("image")) return isListed(word.substr(5), "2D 3D Cube 2DArray Buffer CubeArray");
-  return word.starts_with("sampler") &&
-         isListed(word.substr(7),
-                  "2D 3D Cube 2DArray Buffer CubeArray 2DMS 2DMSArray 2DShadow CubeShadow 2DArrayShadow "
-                  "CubeArrayShadow ExternalOES");
+std::string Type::describe() const {
+  std::string text(isKnown() ? base().name : "an unknown type");
+  for (const Type* array = this; array->isArray(); array = array->element) {
+    text += array->length > 0 ? fmt::format("[{}]", array->length) : "[]";
+  }
+  return text;
+}
+
+const Type* unknownType() {
+  static const Type kUnknown{{Symbol::Role::Type}};
+  return &kUnknown;
+}
+
+const Type* numericType(Scalar scalar, int rows, int columns) {
+  const Type* type = BuiltInTypes::all().numeric.at(static_cast<size_t>(scalar)).at(rows).at(columns);
+  assert(type != nullptr);
+  return type;
+}
+
+const Type* builtInType(std::string_view name) {
+  const auto& byName = BuiltInTypes::all().byName;
+  const auto found = byName.find(name);
+  return found == byName.end() ? nullptr : found->second;
+}
+
+int componentNamed(char letter) {
+  const size_t found = std::string_view("xyzwrgbastpq").find(letter);
+  return found == std::string_view::npos ? 4 : static_cast<int>(found % 4);
+}
+
+bool isSameType(const Type& first, const Type& second) {
+  if (!first.isArray() || !second.isArray()) return &first == &second;
+  const bool mayMatch = first.length == second.length || std::min(first.length, second.length) == Type::kDriversLength;
+  return mayMatch && isSameType(*first.element, *second.element);
 }
 
 }  // namespace glshot::glsl

@@ -19,20 +19,6 @@ Variable makeVariable(std::string_view name, GLenum type, int elements, GLint lo
   return {std::string(name.substr(0, name.size() - (isArray ? 3 : 0))), Type::of(type), elements, isArray, location};
 }
 
-// Calls visit(name, values) for each resource of an interface, with the values of `properties`.
-template <size_t kCount, typename Visit>
-void forEachResource(GLuint program, GLenum interface, const GLenum (&properties)[kCount], Visit visit) {
-  GLint count = 0;
-  GL(glGetProgramInterfaceiv, program, interface, GL_ACTIVE_RESOURCES, &count);
-  for (GLint index = 0; index < count; ++index) {
-    NameBuffer name{};
-    std::array<GLint, kCount> values{};
-    GL(glGetProgramResourceName, program, interface, index, name.size(), nullptr, name.data());
-    GL(glGetProgramResourceiv, program, interface, index, kCount, properties, kCount, nullptr, values.data());
-    visit(name.data(), values);
-  }
-}
-
 }  // namespace
 
 std::vector<Variable> attributesOf(GLuint program) {
@@ -87,36 +73,20 @@ std::vector<Block> uniformBlocksOf(GLuint program) {
   return blocks;
 }
 
-std::vector<Variable> outputsAmong(GLuint program, const std::vector<std::string_view>& names) {
-  const auto locate = [&](const std::string& name) { return GL(glGetFragDataLocation, program, name.c_str()); };
-  std::vector<Variable> outputs;
-  for (const std::string_view name : names) {
-    Variable output{.name = std::string(name), .location = locate(std::string(name))};
-    if (output.location < 0 && name != "gl_FragColor") continue;
-    while (locate(output.name + '[' + std::to_string(output.elements) + ']') >= 0) ++output.elements;
-    outputs.push_back(std::move(output));
-  }
-  return outputs;
-}
-
 std::vector<Block> storageBlocksOf(GLuint program) {
   std::vector<Block> blocks;
-  forEachResource(program, GL_SHADER_STORAGE_BLOCK, {GL_BUFFER_DATA_SIZE, GL_BUFFER_BINDING},
-                  [&](const char* name, const auto& values) {
-                    blocks.push_back({name, values[0], values[1]});
-                  });
-  forEachResource(program, GL_BUFFER_VARIABLE, {GL_BLOCK_INDEX},
-                  [&](const char* name, const auto& values) { blocks.at(values[0]).members.emplace_back(name); });
+  GLint count = 0;
+  GL(glGetProgramInterfaceiv, program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
+  for (GLint index = 0; index < count; ++index) {
+    constexpr std::array<GLenum, 2> kProperties{GL_BUFFER_DATA_SIZE, GL_BUFFER_BINDING};
+    NameBuffer name{};
+    std::array<GLint, 2> values{};
+    GL(glGetProgramResourceName, program, GL_SHADER_STORAGE_BLOCK, index, name.size(), nullptr, name.data());
+    GL(glGetProgramResourceiv, program, GL_SHADER_STORAGE_BLOCK, index, kProperties.size(), kProperties.data(),
+       values.size(), nullptr, values.data());
+    blocks.push_back({name.data(), values[0], values[1]});
+  }
   return blocks;
-}
-
-std::vector<Variable> outputsOf(GLuint program) {
-  std::vector<Variable> outputs;
-  forEachResource(program, GL_PROGRAM_OUTPUT, {GL_TYPE, GL_ARRAY_SIZE, GL_LOCATION},
-                  [&](const char* name, const auto& values) {
-                    outputs.push_back(makeVariable(name, values[0], values[1], values[2]));
-                  });
-  return outputs;
 }
 
 }  // namespace glshot::gl

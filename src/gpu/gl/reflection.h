@@ -29,18 +29,13 @@ struct Block {
   std::string name;
   int bytes = 0;  // the least that it needs
   int binding = 0;
-  std::vector<std::string> members;  // of a storage block
 };
 
 std::vector<Variable> attributesOf(GLuint program);
 std::vector<Uniform> uniformsOf(GLuint program);
 std::vector<Block> uniformBlocksOf(GLuint program);
 
-// For ES 3.0, which cannot list outputs: those of `names` that are one, without their types.
-std::vector<Variable> outputsAmong(GLuint program, const std::vector<std::string_view>& names);
-
-// These need ES 3.1.
+// Needs ES 3.1.
 std::vector<Block> storageBlocksOf(GLuint program);
-std::vector<Variable> outputsOf(GLuint program);
 
 }  // namespace glshot::gl

@@ -4,7 +4,7 @@
 #include <cctype>
 
 #include "load/hosts/shadertoy_channels.h"
-#include "load/read/programs.h"
+#include "load/read/vocabulary.h"
 
 namespace glshot {
 namespace {
@@ -74,17 +74,16 @@ Json importPass(const Passes& passes, size_t index, ChannelImporter& channels, c
   std::vector<SourcePiece> pieces;
   if (passes.common != nullptr) pieces.push_back(codeOf(*passes.common, "Common"));
   pieces.push_back(codeOf(source, kShadertoyPasses.at(index)));
-  const SharedShader code = assembleShader(pieces, source.origin->folder, media.includeFolders, media.files);
+  const Json fragment = source.makeImported(media.imports.shaders.size());
+  media.imports.shaders.push_back({std::move(pieces), source.origin->folder});
 
-  Json fragment = source.make(Json::Kind::List);
-  fragment.imported = ImportedShader{code, true};
-  Json pass = source.makeObject("shaders", source.makeObject("fragment", std::move(fragment)));
+  Json pass = source.makeObject("shaders", source.makeObject("fragment", fragment));
   pass.set("textures", channels.texturesOf(source, index));
   if (index == kImagePass) return pass;
   pass.set("target", source.makeString(kShadertoyPasses.at(index)));
   if (index == kCubePass) pass.set("face", source.makeNumbers({0, 1, 2, 3, 4, 5}));
   // The site never clears a buffer, which shows only where a pixel is discarded.
-  if (code->mentions("discard")) pass.set("clear", source.makeBool(false));
+  pass.set("clear", source.makeBool(false));
   return pass;
 }
 

@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/input_files.h"
-#include "load/json/json.h"
+#include "load/read/scene_builder.h"
 
 // Rewrites what comes from Shadertoy as the keys of an ordinary scene.
 namespace glshot {
@@ -27,6 +26,7 @@ struct ShadertoyMedia {
   std::vector<Json> extending;
   std::vector<Json> overriding;
   InputFiles& files;
+  Imports& imports;
   Diagnostics& warnings;
 };
 

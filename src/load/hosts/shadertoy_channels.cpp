@@ -58,15 +58,9 @@ Json replacedTexture(const Json& input, ChannelType type, const Json& replacemen
   return fileTexture(input, type, std::move(paths));
 }
 
-Json importedTexture(const Json& input, ChannelType type, SharedBinding binding) {
-  Json texture = input.make(Json::Kind::Object);
-  texture.imported = ImportedTexture{std::move(binding), type};
-  return texture;
-}
-
-Json unavailableTexture(const Json& input, ChannelType type, const Error& reason) {
-  return importedTexture(
-      input, type, std::make_shared<TextureBinding>(TextureBinding{.unavailable = reason, .where = input.where()}));
+Json importedTexture(const Json& input, Imports::Texture texture, Imports& imports) {
+  imports.textures.push_back(std::move(texture));
+  return input.makeImported(imports.textures.size() - 1);
 }
 
 // The last layer's wins.
@@ -128,13 +122,15 @@ Json ChannelImporter::textureOf(const Json& input, size_t passIndex, const std::
     copySampling(input, texture);
     return texture;
   }
-  if (kind == "keyboard") return importedTexture(input, type, plainTexture({256, 3}, {0, 0, 0, 255}, input.where()));
+  if (kind == "keyboard")
+    return importedTexture(input, {plainTexture({256, 3}, {0, 0, 0, 255}, input.where()), type}, media_.imports);
 
   const auto unavailable = [&](const std::string& what, std::string_view orElse) {
-    return unavailableTexture(
-        input, type,
-        badInput(input.where(), "{} samples {}, which is {}; {}replace it with --texture {}=FILE",
-                 kShadertoyPasses.at(passIndex), channel, what, orElse, name.empty() ? channel : name));
+    const Error reason = badInput(input.where(), "{} samples {}, which is {}; {}replace it with --texture {}=FILE",
+                                  kShadertoyPasses.at(passIndex), channel, what, orElse, name.empty() ? channel : name);
+    const auto binding =
+        std::make_shared<TextureBinding>(TextureBinding{.unavailable = reason, .where = input.where()});
+    return importedTexture(input, {binding, type}, media_.imports);
   };
   if (kind == "buffer") return unavailable("a buffer with an unknown id", "");
   if (kind != "texture" && kind != "cubemap")

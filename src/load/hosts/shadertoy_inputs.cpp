@@ -22,6 +22,7 @@ ShadertoyInputs::ShadertoyInputs(const Scene& scene) : unbound_(plainTexture({1,
 
 void ShadertoyInputs::addTo(Draw& draw) const {
   draw.uniforms.insert(uniforms_.begin(), uniforms_.end());
+  draw.uniforms.try_emplace("iGlobalTime", draw.uniforms.at("iTime"));
   Value::List resolutions;
   for (int channel = 0; channel < 4; ++channel) {
     const std::string name = fmt::format("iChannel{}", channel);

@@ -24,6 +24,7 @@ std::string describe(const Json& value) {
                  ? "a string"
                  : fmt::format("\"{}\"", value.text);
     case Json::Kind::List: return "a list";
+    case Json::Kind::Imported:
     case Json::Kind::Object: return "an object";
   }
   return {};
@@ -75,6 +76,12 @@ Json Json::makeNumber(double value) const {
   Json made = make(Kind::Number);
   made.number = value;
   made.text = fmt::format("{}", value);
+  return made;
+}
+
+Json Json::makeImported(size_t index) const {
+  Json made = make(Kind::Imported);
+  made.number = static_cast<double>(index);
   return made;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <any>
 #include <climits>
 #include <cstdint>
 #include <limits>
@@ -21,7 +20,8 @@ struct JsonOrigin {
 
 // Not thread-safe, even when const.
 struct Json {
-  enum class Kind : uint8_t { Null, Bool, Number, String, List, Object };
+  // No text is Imported: it stands for something that an importer built, and that a scene cannot spell.
+  enum class Kind : uint8_t { Null, Bool, Number, String, List, Object, Imported };
   static constexpr uint32_t kNowhere = UINT32_MAX;
 
   Kind kind = Kind::Null;
@@ -34,7 +34,6 @@ struct Json {
   std::string text;   // a string's content, or a number as it was spelt
   mutable std::vector<Json> children;
   std::shared_ptr<const JsonOrigin> origin;
-  std::any imported;  // what an importer made that has no spelling in a scene
 
   [[nodiscard]] bool isNull() const { return kind == Kind::Null; }
   [[nodiscard]] bool isBool() const { return kind == Kind::Bool; }
@@ -43,6 +42,9 @@ struct Json {
   [[nodiscard]] bool isString() const { return kind == Kind::String; }
   [[nodiscard]] bool isList() const { return kind == Kind::List; }
   [[nodiscard]] bool isObject() const { return kind == Kind::Object; }
+  [[nodiscard]] bool isImported() const { return kind == Kind::Imported; }
+  // In the importer's list of such things.
+  [[nodiscard]] size_t importedIndex() const { return static_cast<size_t>(number); }
 
   [[nodiscard]] Location where() const;
   [[nodiscard]] Location keyWhere() const;
@@ -62,6 +64,7 @@ struct Json {
   [[nodiscard]] Json makeNumbers(std::initializer_list<double> values) const;
   [[nodiscard]] Json makeString(std::string_view value) const;
   [[nodiscard]] Json makeObject(std::string_view name, Json member) const;
+  [[nodiscard]] Json makeImported(size_t index) const;
   void append(Json item);
   void set(std::string_view name, Json member);
 };

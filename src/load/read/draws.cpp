@@ -56,7 +56,7 @@ bool hasOneLength(const VertexSet& vertexSet) {
 // A shader written for any mesh may read what this part lacks.
 void fillMeshAttributes(Geometry& geometry, const ShaderSource& vertex) {
   for (const char* name : {"a_normal", "a_texcoord"}) {
-    if (std::ranges::count(vertex.declared.inputs, name) == 0) continue;
+    if (findDeclared(vertex.facts.inputs, name) == nullptr) continue;
     geometry.attributes.try_emplace(name, Attribute{.constant = Value{Animated::constant({0})}});
   }
 }
@@ -84,7 +84,7 @@ void checkSamplerResolution(const Value& value, const Settings& settings) {
 
 bool declaresUniform(const GivenShaders& given, const std::string& name) {
   return std::ranges::any_of(std::array{given.vertex, given.fragment, given.compute}, [&](const SharedShader& shader) {
-    return shader && std::ranges::count(shader->declared.uniforms, name) > 0;
+    return shader && findDeclared(shader->facts.uniforms, name) != nullptr;
   });
 }
 
@@ -133,12 +133,12 @@ ShadersBelow DrawReader::read(const Settings& settings, const Location& where, O
   if (open.pass.dispatch) {
     if (used.isIncomplete) return used;
     used.shaders = {given.compute};
-    draw.program = programs_.program({.compute = given.compute}, settings);
+    draw.program = programs_.program({given.compute});
     push(std::move(draw), open);
     return used;
   }
 
-  if (given.isShadertoy) shadertoyInputs_.addTo(draw);
+  if (given.fragment && given.fragment->isShadertoy) shadertoyInputs_.addTo(draw);
   used.shaders = {given.vertex, given.fragment};
   used.shaders.erase(nullptr);
   const bool good = attempt(mistakes, [&] {
@@ -152,7 +152,7 @@ ShadersBelow DrawReader::read(const Settings& settings, const Location& where, O
         addVertexSet(settings, given, vertexSet, mesh, draw, open, used);
       } else if (hasOneLength(vertexSet)) {
         // Whichever data the missing shader reads, the same ranges and indices are wrong.
-        geometry(settings, vertexSet, {}, where);
+        geometry(settings, vertexSet, nullptr, where);
       }
     }
   });
@@ -223,10 +223,8 @@ void DrawReader::aimAtMesh(const Settings& settings, const PlacedMesh& mesh, Dra
 
 void DrawReader::addVertexSet(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
                               const PlacedMesh* mesh, Draw draw, OpenPass& open, ShadersBelow& used) {
-  ProgramSource source{.vertex = given.vertex,
-                       .fragment = given.fragment,
-                       .fullScreen = !given.vertex && !hasGeometry(vertexSet, settings, given)};
-  if (source.fullScreen && !given.fragment) {
+  const bool fullScreen = !given.vertex && !hasGeometry(vertexSet, settings, given);
+  if (fullScreen && !given.fragment) {
     const Json* layout = settings.findOwn("layout");
     if (layout != nullptr && builder_.mistakes.empty())
       throw badInput(layout->keyWhere(), R"("layout" needs "vertices")");
@@ -239,24 +237,24 @@ void DrawReader::addVertexSet(const Settings& settings, const GivenShaders& give
     if (given.fragment) draw.textures.try_emplace("u_tex0", white_);
     if (!given.vertex && !given.fragment) keepNearOrigin(*mesh, draw);
   }
-  if (source.fullScreen) {
-    source.vertex = programs_.fullScreenVertex(source.fragment);
-    draw.state.cull = Cull::None;
-  } else if (!given.vertex) {
-    requirePositions(vertexSet, draw.where);
-  }
-  if (!source.fragment) source.fragment = useBuiltInShader(settings, given, vertexSet, draw, used);
-  if (!source.vertex) source.vertex = programs_.geometryVertex(source.fragment, vertexSet);
-  used.shaders.insert({source.vertex, source.fragment});
-
-  attempt(builder_.mistakes, [&] { draw.geometry = geometry(settings, vertexSet, source, draw.where); });
+  if (fullScreen) draw.state.cull = Cull::None;
+  if (!fullScreen && !given.vertex) requirePositions(vertexSet, draw.where);
+  const SharedShader fragment =
+      given.fragment ? given.fragment : useBuiltInShader(settings, given, vertexSet, draw, used);
+  SharedShader vertex = given.vertex ? given.vertex
+                        : fullScreen ? programs_.fullScreenVertex(fragment)
+                                     : programs_.geometryVertex(fragment, vertexSet, false);
+  attempt(builder_.mistakes, [&] {
+    draw.geometry = fullScreen ? cover(settings) : geometry(settings, vertexSet, vertex.get(), draw.where);
+  });
   if (!given.vertex && draw.geometry && draw.geometry->primitive == Primitive::Points) {
     addPointSize(settings, mesh, open, draw);
-    source.defines["GLSHOT_SIZES_POINTS"] = "1";
+    vertex = programs_.geometryVertex(fragment, vertexSet, true);
   }
-  draw.program = programs_.program(source, settings);
+  used.shaders.insert({vertex, fragment});
+  draw.program = programs_.program({vertex, fragment}, fullScreen);
   const Json* camera = settings.find("camera");
-  if ((camera != nullptr || mesh != nullptr) && !source.fullScreen && cameras_.key(camera).isFitted()) {
+  if ((camera != nullptr || mesh != nullptr) && !fullScreen && cameras_.key(camera).isFitted()) {
     draw.camera = open.cameras.use(cameras_.key(camera));
     if (mesh == nullptr || !isFittedWhole(*mesh)) addToFit(vertexSet, draw, open);
   }
@@ -267,9 +265,9 @@ void DrawReader::addPhysicalPart(const Settings& settings, const VertexSet& vert
                                  Draw draw, OpenPass& open, ShadersBelow& used) {
   addPartState(settings, mesh, *vertexSet.part, draw);
   addPointSize(settings, &mesh, open, draw);
-  draw.geometry = geometry(settings, vertexSet, {}, draw.where);
+  draw.geometry = geometry(settings, vertexSet, nullptr, draw.where);
   mesh.shading->shade(*vertexSet.part, draw);
-  used.shaders.insert({draw.program->vertex, draw.program->fragment});
+  used.shaders.insert(draw.program->stages.begin(), draw.program->stages.end());
   // The far side of a blended shell must be drawn before its near side.
   if (draw.sortPoint && draw.state.cull == Cull::None && draw.geometry->primitive == Primitive::Triangles) {
     draw.state.cull = Cull::Front;
@@ -297,7 +295,7 @@ SharedShader DrawReader::useBuiltInShader(const Settings& settings, const GivenS
       .combine = effect.combine,
       .cutOut = cutsOut,
       .twoSided = vertexSet.part != nullptr};
-  return programs_.builtInFragment(features, given.vertex ? given.vertex->declared.version : 100);
+  return programs_.builtInFragment(features, given.vertex);
 }
 
 void DrawReader::addPointSize(const Settings& settings, const PlacedMesh* mesh, const OpenPass& open, Draw& draw) {
@@ -322,14 +320,17 @@ void DrawReader::addToFit(const VertexSet& vertexSet, const Draw& draw, OpenPass
 }
 
 std::shared_ptr<const Geometry> DrawReader::geometry(const Settings& settings, const VertexSet& vertexSet,
-                                                     const ProgramSource& program, const Location& where) {
-  const ShaderSource* vertex = program.fullScreen ? nullptr : program.vertex.get();
+                                                     const ShaderSource* vertex, const Location& where) {
   return geometries_.get({settings.findEach(keys::kRange), &vertexSet, vertex}, [&] {
-    Geometry made = program.fullScreen ? fullScreenGeometry(builder_, settings)
-                                       : makeGeometry(builder_, settings, vertexSet, vertex, where);
+    Geometry made = makeGeometry(builder_, settings, vertexSet, vertex, where);
     if (vertexSet.part != nullptr && vertex != nullptr) fillMeshAttributes(made, *vertex);
     return std::make_shared<Geometry>(std::move(made));
   });
+}
+
+std::shared_ptr<const Geometry> DrawReader::cover(const Settings& settings) {
+  return geometries_.get({settings.findEach(keys::kRange), nullptr, nullptr},
+                         [&] { return std::make_shared<Geometry>(fullScreenGeometry(builder_, settings)); });
 }
 
 const Effect& DrawReader::effectOf(const Settings& settings) {

@@ -44,7 +44,8 @@ class DrawReader {
   void addPointSize(const Settings& settings, const PlacedMesh* mesh, const OpenPass& open, Draw& draw);
   void addToFit(const VertexSet& vertexSet, const Draw& draw, OpenPass& open);
   std::shared_ptr<const Geometry> geometry(const Settings& settings, const VertexSet& vertexSet,
-                                           const ProgramSource& program, const Location& where);
+                                           const ShaderSource* vertex, const Location& where);
+  std::shared_ptr<const Geometry> cover(const Settings& settings);
   void push(Draw draw, OpenPass& open);
   const Effect& effectOf(const Settings& settings);
 

@@ -49,7 +49,8 @@ std::vector<const NamedStream*> limitingStreams(const VertexSet& vertexSet, bool
   std::ranges::stable_sort(all, {}, [](const NamedStream* named) { return capacityOf(named->second); });
   if (all.empty() || shader == nullptr || capacityOf(all.front()->second) == capacityOf(all.back()->second)) return all;
   std::ranges::copy_if(all, std::back_inserter(read), [&](const NamedStream* named) {
-    return shader->timesMentioned(named->first) > std::ranges::count(shader->declared.inputs, named->first);
+    const DeclaredName* input = findDeclared(shader->facts.inputs, named->first);
+    return input != nullptr && input->isRead;
   });
   return read.empty() ? all : read;
 }

@@ -10,51 +10,63 @@ namespace {
 struct NameKind {
   std::string_view key;
   std::string_view noun;
-  std::vector<std::string> ShaderInterface::*declared;
+  DeclaredNames ShaderFacts::*declared;
 };
 
-constexpr std::array kKinds{NameKind{"uniforms", "uniform", &ShaderInterface::uniforms},
-                            NameKind{"textures", "sampler", &ShaderInterface::samplers},
-                            NameKind{"storage", "storage block", &ShaderInterface::storageBlocks}};
+constexpr std::array kKinds{NameKind{"uniforms", "uniform", &ShaderFacts::uniforms},
+                            NameKind{"textures", "sampler", &ShaderFacts::samplers},
+                            NameKind{"storage", "storage block", &ShaderFacts::storageBlocks}};
 
-bool declares(const ShaderSource& shader, const NameKind& kind, const std::string& name) {
-  return std::ranges::count(shader.declared.*kind.declared, name) > 0;
+// Whether `key` is a uniform's name, or names a block's member through the block or its instance: "key.color",
+// "lights[1].color", or "key" for an object of members.
+bool namesUniform(std::string_view key, const DeclaredName& uniform) {
+  if (key == uniform.name) return true;
+  const size_t dot = key.find('.');
+  const std::string_view owner = key.substr(0, std::min(dot, key.find('[')));
+  if (uniform.block.empty() || owner.empty() || (owner != uniform.block && owner != uniform.instance)) return false;
+  return dot == std::string_view::npos || key.substr(dot + 1) == uniform.name;
+}
+
+bool declares(const ShaderFacts& facts, const NameKind& kind, std::string_view key) {
+  if (kind.key == "uniforms") {
+    return std::ranges::any_of(facts.uniforms, [&](const DeclaredName& uniform) { return namesUniform(key, uniform); });
+  }
+  // An array's elements are bound one by one, as are the samplers in a struct.
+  const DeclaredName* holder = kind.key == "textures" ? findDeclared(facts.uniforms, key) : nullptr;
+  return findDeclared(facts.*kind.declared, key) != nullptr || (holder != nullptr && holder->name != key);
 }
 
 std::vector<std::string> declaredNames(const ShadersBelow& below, const NameKind& kind) {
   std::set<std::string> names;
   for (const SharedShader& shader : below.shaders) {
-    std::ranges::copy_if(shader->declared.*kind.declared, std::inserter(names, names.end()),
-                         [](const std::string& name) { return !name.starts_with("glshot_"); });
+    for (const DeclaredName& declared : shader->facts.*kind.declared) {
+      if (!declared.name.starts_with("glshot_")) names.insert(declared.name);
+      if (!declared.instance.empty()) names.insert(declared.instance + "." + declared.name);
+    }
   }
   if (below.hasBuiltIn && kind.key == "textures") names.insert({"u_tex0", "u_tex1"});
   return {names.begin(), names.end()};
 }
 
 void checkName(const Json& given, const NameKind& kind, const ShadersBelow& below) {
-  // A sampler array's elements are bound one by one.
-  const std::string name = kind.key == "uniforms" ? given.key : given.key.substr(0, given.key.find_first_of("[."));
+  const std::string& name = given.key;
   const bool isBuiltInSampler = below.hasBuiltIn && kind.key == "textures" && (name == "u_tex0" || name == "u_tex1");
-  if (isBuiltInSampler && below.builtInSamplers.contains(given.key)) return;
-  const NameKind* otherKind = nullptr;
-  for (const SharedShader& shader : below.shaders) {
-    if (isBuiltInSampler && shader->isStock) continue;
-    if (declares(*shader, kind, name)) return;
-    const auto* other = std::ranges::find_if(kKinds, [&](const NameKind& any) { return declares(*shader, any, name); });
-    if (other != kKinds.end() && name == given.key) {
-      otherKind = other;
-    } else if (shader->mayDeclare(name)) {
-      return;
-    }
-  }
-  if (otherKind != nullptr) {
-    throw badInput(given.keyWhere(), "\"{}\" is a {}; give it in \"{}\"", name, otherKind->noun, otherKind->key);
+  if (isBuiltInSampler && below.builtInSamplers.contains(name)) return;
+  const auto isDeclaredAs = [&](const NameKind& any) {
+    return std::ranges::any_of(below.shaders, [&](const SharedShader& shader) {
+      return !(isBuiltInSampler && shader->isStock) && (shader->facts.failure || declares(shader->facts, any, name));
+    });
+  };
+  if (isDeclaredAs(kind)) return;
+  if (const auto* other = std::ranges::find_if(kKinds, isDeclaredAs); other != kKinds.end()) {
+    throw badInput(given.keyWhere(), "\"{}\" is a {}; give it in \"{}\"", name, other->noun, other->key);
   }
   if (isBuiltInSampler) {
     throw badInput(given.keyWhere(), R"("{}" is sampled at "a_texcoord", which no draw here has)", name);
   }
-  throw badInput(given.keyWhere(), "no shader here declares the {} \"{}\"{}", kind.noun, given.key,
-                 suggestion(name, declaredNames(below, kind)));
+  throw badInput(
+      given.keyWhere(), "no shader here declares the {} \"{}\"{}", kind.noun, name,
+      suggestion(kind.key == "uniforms" ? name : name.substr(0, name.find_first_of("[.")), declaredNames(below, kind)));
 }
 
 }  // namespace

@@ -8,17 +8,32 @@
 #include "load/load.h"
 #include "load/read/fields.h"
 #include "load/read/settings.h"
+#include "load/read/shaders.h"
 
 namespace glshot {
 
 // Where a name of `targets` or `buffers` leads. No index: its definition had a mistake.
 using NameIndex = std::map<std::string, std::optional<size_t>>;
 
+using SharedBinding = std::shared_ptr<const TextureBinding>;
+
+// What an importer builds, and puts into its scene as Json::Kind::Imported.
+struct Imports {
+  struct Texture {
+    SharedBinding binding;
+    ChannelType type = ChannelType::Flat;
+  };
+
+  std::vector<ShaderText> shaders;  // the passes of a Shadertoy export
+  std::vector<Texture> textures;
+};
+
 // What the parts of the reader share while one Scene is made.
 struct SceneBuilder {
   const Overrides& overrides;
   ErrorList& mistakes;
   InputFiles& files;
+  const DriverMacros& driverMacros;
 
   Scene scene;
   std::optional<size_t> onlySize;  // in Overrides::sizes, where each has a Scene of its own
@@ -28,6 +43,8 @@ struct SceneBuilder {
   NameIndex buffers;
   std::vector<ScalarType> bufferTypes;
   Memo<Path, SharedBytes> binaries;
+  Imports imports;
+  ShaderReader shaders{*this};
 
   SharedBytes binaryFile(const Json& value);
   // The index of the one that `name` names.

@@ -93,7 +93,7 @@ void readTexels(const Json& object, const Json& data, bool flip, TextureSource& 
 
 const SharedBinding& TextureReader::binding(const Json& value) {
   return bindings_.get(&value, [&]() -> SharedBinding {
-    if (const auto* imported = std::any_cast<ImportedTexture>(&value.imported)) return imported->binding;
+    if (value.isImported()) return builder_.imports.textures.at(value.importedIndex()).binding;
     if (value.isObject()) return std::make_shared<TextureBinding>(readBinding(value));
     if (!value.isString()) throw wrongValue(value, R"(a path, or an object such as {"file": "a.png"})");
     return std::make_shared<TextureBinding>(
@@ -102,7 +102,7 @@ const SharedBinding& TextureReader::binding(const Json& value) {
 }
 
 ChannelType TextureReader::channelType(const Json& value) {
-  if (const auto* imported = std::any_cast<ImportedTexture>(&value.imported)) return imported->type;
+  if (value.isImported()) return builder_.imports.textures.at(value.importedIndex()).type;
   const TextureBinding& bound = *binding(value);
   if (bound.target) return builder_.scene.targets[*bound.target].cube ? ChannelType::Cube : ChannelType::Flat;
   const TextureSource::Shape shape = bound.source->shape;

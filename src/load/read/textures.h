@@ -6,14 +6,6 @@
 
 namespace glshot {
 
-using SharedBinding = std::shared_ptr<const TextureBinding>;
-
-// Json::imported of a texture that no scene can spell.
-struct ImportedTexture {
-  SharedBinding binding;
-  ChannelType type = ChannelType::Flat;
-};
-
 // Reads the values of `textures`. Bindings of the same files share one source.
 class TextureReader {
  public:

@@ -41,16 +41,9 @@ constexpr std::string_view kBackdropFragment =
 using Pieces = std::initializer_list<std::string_view>;
 
 std::string textOf(Pieces pieces) {
-  std::string text = "#version 300 es\n" + std::string(kCommon);
+  std::string text(kCommon);
   for (const std::string_view piece : pieces) text += piece;
   return text;
-}
-
-SharedShader shaderOf(std::string_view stage, const std::string& text) {
-  const auto file =
-      std::make_shared<const TextFile>(TextFile{fmt::format("<built-in {} shader of models>", stage), text});
-  InputFiles none;
-  return assembleShader(std::array{SourcePiece{text, {file, 0}}}, {}, {}, none);
 }
 
 std::shared_ptr<const ProgramSource> programOf(Pieces vertexPieces, Pieces fragmentPieces) {
@@ -61,7 +54,8 @@ std::shared_ptr<const ProgramSource> programOf(Pieces vertexPieces, Pieces fragm
   const std::string fragment = textOf(fragmentPieces);
   const std::scoped_lock lock(mutex);
   if (const auto* found = known.find(vertex + fragment)) return *found;
-  const ProgramSource program{.vertex = shaderOf("vertex", vertex), .fragment = shaderOf("fragment", fragment)};
+  const ProgramSource program{{readStockShader("vertex shader of models", Stage::Vertex, {300}, vertex),
+                               readStockShader("fragment shader of models", Stage::Fragment, {300}, fragment)}};
   return known.insert(vertex + fragment, std::make_shared<ProgramSource>(program), 1);
 }
 

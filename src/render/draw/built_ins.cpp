@@ -15,7 +15,7 @@ std::array<int, 3> extentOfTexture(const DrawSite& site, const std::string& samp
   const auto found = site.draw.textures.find(sampler);
   if (found == site.draw.textures.end() || found->second->unavailable) return {};
   const TextureBinding& binding = *found->second;
-  if (binding.source) return site.workspace.shared.textureOf(*binding.source).extent();
+  if (binding.source) return site.workspace.shared.textureOf(binding).extent();
   const Size size = site.workspace.surfaces[binding.target.value()].spec.color.size;
   return {size.width, size.height, 1};
 }

@@ -3,6 +3,20 @@
 #include "render/draw/vertex_input.h"
 
 namespace glshot {
+namespace {
+
+// Tiles need each stage rewritten.
+void requireMovable(const ProgramSource& source) {
+  for (const SharedShader& shader : source.stages) {
+    if (shader->facts.isParsed) continue;
+    Diagnostic error = shader->facts.failure.value();
+    error.message =
+        fmt::format("glshot could not analyse this shader ({}), so it cannot draw it in tiles", error.message);
+    throw Error({error});
+  }
+}
+
+}  // namespace
 
 const DrawObjects::Linked& DrawObjects::programFor(const DrawSite& site) {
   const ProgramSource& source = *site.draw.program;
@@ -11,7 +25,9 @@ const DrawObjects::Linked& DrawObjects::programFor(const DrawSite& site) {
   if (linked.failure) throw Error(*linked.failure);
   if (linked.program) return linked;
   try {
-    linked.program = site.workspace.context.programs.get(source, tiled);
+    std::shared_ptr<Program> program = site.workspace.context.programs.get(source, tiled);
+    if (tiled) requireMovable(source);
+    linked.program = std::move(program);
   } catch (const Error& error) {
     linked.failure = error;
     throw;

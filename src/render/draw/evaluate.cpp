@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "glsl/syntax/declared_uniform.h"
 #include "render/draw/built_ins.h"
 #include "scene/motion.h"
 
@@ -32,9 +31,11 @@ class Evaluation {
   }
 
   [[nodiscard]] Error mismatch(const Value& value, std::string_view problem) const {
-    return badInput(value.where.file ? value.where : placeOfUniform(site_.draw, variable_.name),
-                    "{} \"{}\" is declared as {}{}, {}", isAttribute_ ? "attribute" : "uniform", variable_.name,
-                    type_.name(), variable_.isArray ? "[]" : "", problem);
+    std::string message = fmt::format("{} \"{}\" is declared as {}{}, {}", isAttribute_ ? "attribute" : "uniform",
+                                      variable_.name, type_.name(), variable_.isArray ? "[]" : "", problem);
+    if (value.where.file) return badInput(value.where, "{}", message);
+    const auto kind = isAttribute_ ? &ShaderFacts::inputs : &ShaderFacts::uniforms;
+    return errorAtDeclaration(site_.draw, declarationOf(site_.draw, kind, variable_.name), std::move(message));
   }
 
  private:
@@ -109,6 +110,14 @@ class Evaluation {
   std::vector<uint32_t>& words_;
 };
 
+// The number of elements nearest to `given` that covers what the shader uses, and is no more than it declares.
+size_t fittingLength(size_t given, const gl::Variable& array, const std::optional<DeclaredName>& declared) {
+  const glsl::Type* type = declared ? typeOfPath(*declared, array.name) : nullptr;
+  const size_t most = type != nullptr && type->length > 0 ? type->length : SIZE_MAX;
+  const int used = declared && declared->name == array.name ? declared->usedLength : INT_MAX;
+  return std::min(std::max<size_t>(given, std::clamp(used, 1, array.elements)), most);
+}
+
 }  // namespace
 
 Rect DrawSite::viewport() const {
@@ -116,10 +125,28 @@ Rect DrawSite::viewport() const {
   return draw.state.viewport.value_or(Rect{0, 0, size.width, size.height});
 }
 
-Location placeOfUniform(const Draw& draw, std::string_view name) {
-  if (draw.where.offset != std::string_view::npos) return draw.where;
-  const Location declared = findDeclaredUniform(*draw.program, name.substr(0, name.find_first_of(".["))).where;
-  return declared.file ? declared : draw.where;
+std::optional<DeclaredName> declarationOf(const Draw& draw, DeclaredNames ShaderFacts::*kind, std::string_view name,
+                                          std::string_view block) {
+  const std::string_view root = name.substr(0, name.find_first_of(".["));
+  std::optional<DeclaredName> found;
+  for (const SharedShader& shader : draw.program->stages) {
+    for (const DeclaredName& declared : shader->facts.*kind) {
+      if (declared.name != root || declared.block != block.substr(0, block.find('['))) continue;
+      const int usedLength = std::max(found ? found->usedLength : 0, declared.usedLength);
+      if (!found || !found->isUsed()) found = declared;
+      found->usedLength = usedLength;
+    }
+  }
+  return found;
+}
+
+Error errorAtDeclaration(const Draw& draw, const std::optional<DeclaredName>& declared, std::string message) {
+  const bool isUsers = declared && declared->where.file;
+  Diagnostic error{Status::BadInput, (isUsers ? declared->where : draw.where).place(), std::move(message)};
+  // A bare shader has no line that is the draw's.
+  if (isUsers && draw.where.offset != std::string_view::npos)
+    error.notes.push_back("in the draw at " + draw.where.describe());
+  return Error({error});
 }
 
 bool changesWithTime(const Value& value, const Draw& draw) {
@@ -130,17 +157,17 @@ bool changesWithTime(const Value& value, const Draw& draw) {
   return items && std::ranges::any_of(*items, [&](const Value& item) { return changesWithTime(item, draw); });
 }
 
-void evaluateUniform(const Value& value, const gl::Variable& uniform, const DrawSite& site, const Moment& moment,
-                     std::vector<uint32_t>& words) {
+void evaluateUniform(const Value& value, const gl::Variable& uniform, std::string_view block, const DrawSite& site,
+                     const Moment& moment, std::vector<uint32_t>& words) {
   words.clear();
   Evaluation evaluation(uniform, false, site, moment, words);
   evaluation.append(value);
   const size_t each = uniform.type.components();
   size_t elements = uniform.elements;
-  // The driver drops the unused end of an array, so more elements than it reports may well be declared.
-  if (uniform.isArray && words.size() > each * elements) {
-    const std::optional<size_t> declared = findDeclaredUniform(*site.draw.program, uniform.name).length;
-    elements = std::min(words.size() / each, declared.value_or(SIZE_MAX));
+  // One driver drops the unused end of an array and another keeps it, so its length says little.
+  if (uniform.isArray && words.size() != each * elements) {
+    elements = fittingLength(words.size() / each, uniform,
+                             declarationOf(site.draw, &ShaderFacts::uniforms, uniform.name, block));
   }
   if (words.size() != each * elements) {
     const std::string spread = uniform.isArray ? fmt::format(" for its {}", counted(elements, "element")) : "";

@@ -17,15 +17,19 @@ struct DrawSite {
   [[nodiscard]] Rect viewport() const;
 };
 
-// For a message about a uniform or a sampler that the draw does not give: the draw's line, or for a bare shader, which
-// has no such line, the declaration's.
-Location placeOfUniform(const Draw& draw, std::string_view name);
+// What the draw's stages say of one name, together. `block` is the uniform block that it is a member of, if any.
+// Nothing where a stage that could not be analysed declares it.
+std::optional<DeclaredName> declarationOf(const Draw& draw, DeclaredNames ShaderFacts::*kind, std::string_view name,
+                                          std::string_view block = {});
+
+// For what a shader needs and the draw does not give. It leads to the declaration, and then to the draw.
+Error errorAtDeclaration(const Draw& draw, const std::optional<DeclaredName>& declared, std::string message);
 
 bool changesWithTime(const Value& value, const Draw& draw);
 
 // The 32-bit words of all of a uniform's active elements, tightly packed. Bad input if `value` does not fit it.
-void evaluateUniform(const Value& value, const gl::Variable& uniform, const DrawSite& site, const Moment& moment,
-                     std::vector<uint32_t>& words);
+void evaluateUniform(const Value& value, const gl::Variable& uniform, std::string_view block, const DrawSite& site,
+                     const Moment& moment, std::vector<uint32_t>& words);
 
 // Four words for each column of a constant attribute, with what is missing taken from (0, 0, 0, 1).
 std::vector<uint32_t> evaluateAttribute(const Value& value, const gl::Variable& attribute, const DrawSite& site,

@@ -24,13 +24,13 @@ void LoopProbe::throwIfSpent() const {
   uint32_t stages = 0;
   gl::readBuffer(buffer_, sizeof(uint32_t), sizeof stages, &stages);
   if (stages == 0) return;
-  const int stage = std::countr_zero(stages);
-  throw environmentFailure((*std::array{&source_->vertex, &source_->fragment, &source_->compute}.at(stage))->where,
+  const auto stage = static_cast<Stage>(std::countr_zero(stages));
+  throw environmentFailure(source_->find(stage)->where,
                            "the {} shader's loops ran past 65,535 iterations, where llvmpipe cuts them short, so the "
                            "picture would be wrong. All loops "
                            "of an invocation share that budget. Use fewer iterations, spread the work over passes or "
                            "frames, or draw on a GPU (--device gpu)",
-                           std::array{"vertex", "fragment", "compute"}.at(stage));
+                           nameOf(stage));
 }
 
 }  // namespace glshot

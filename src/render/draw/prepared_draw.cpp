@@ -12,17 +12,10 @@
 namespace glshot {
 namespace {
 
-bool isColorOutput(const gl::Variable& output) {
-  return output.location >= 0 || output.name == "gl_FragColor" || output.name == "gl_FragData";
-}
-
-// gl_FragColor has no location. Mesa would copy it to every surface, but OpenGL ES gives it to the first alone.
-const gl::Variable* outputAt(int location, const std::vector<gl::Variable>& outputs) {
-  const auto found = std::ranges::find_if(outputs, [&](const gl::Variable& output) {
-    const int first = std::max(output.location, 0);
-    return isColorOutput(output) && first <= location && location < first + output.elements;
-  });
-  return found == outputs.end() ? nullptr : &*found;
+gl::Scalar scalarOf(const glsl::Type& type) {
+  return type.scalar == glsl::Scalar::Int    ? gl::Scalar::Int
+         : type.scalar == glsl::Scalar::Uint ? gl::Scalar::UInt
+                                             : gl::Scalar::Float;
 }
 
 }  // namespace
@@ -55,12 +48,11 @@ void PreparedDraw::prepareStorage() {
   for (const gl::Block& block : linked_->program->storageBlocks) {
     const auto found = site_.draw.storage.find(block.name);
     if (found == site_.draw.storage.end()) {
-      const auto isOnlyDeclared = [&](const std::string& member) {
-        return site_.draw.program->timesMentioned(member.substr(0, member.find_first_of(".["))) == 1;
-      };
-      if (!block.members.empty() && std::ranges::all_of(block.members, isOnlyDeclared)) continue;
-      throw badInput(site_.draw.where, R"(storage block "{}" is used but has no buffer; give it in "storage")",
-                     block.name);
+      const std::optional<DeclaredName> declared = declarationOf(site_.draw, &ShaderFacts::storageBlocks, block.name);
+      if (declared && !declared->isUsed()) continue;
+      throw errorAtDeclaration(
+          site_.draw, declared,
+          fmt::format(R"(storage block "{}" is used but has no buffer; give it in "storage")", block.name));
     }
     const StorageBinding& binding = found->second;
     const Buffer& buffer = workspace.scene.buffers[binding.buffer];
@@ -115,30 +107,30 @@ void PreparedDraw::prepareRaster() {
 
 // Where an output is missing, is too short or has the wrong type, GL leaves the result undefined and reports nothing.
 void PreparedDraw::matchOutputs() {
-  const std::vector<gl::Variable>& outputs = linked_->program->outputs;
-  if (std::ranges::none_of(outputs, isColorOutput)) {
+  const ShaderSource& fragment = *site_.draw.program->find(Stage::Fragment);
+  if (!fragment.facts.isParsed) return;
+  if (fragment.facts.outputs.empty()) {
     raster_.colorMask = {};  // a shader for depth alone
     return;
   }
   const std::vector<Surface*> surfaces = site_.workspace.surfacesOf(site_.pass);
   for (int location = 0; location < std::ssize(surfaces); ++location) {
     const SurfaceSpec& spec = surfaces[location]->spec;
-    const gl::Variable* output = outputAt(location, outputs);
+    const DeclaredName* output = fragment.facts.outputAt(location);
     if (output == nullptr) {
       unwritten_.push_back(location);
       continue;
     }
-    if (output->type.kind != gl::Type::Kind::Numbers) continue;  // ES 3.0 does not tell
-    const gl::Type suitable{gl::Type::Kind::Numbers, scalarOf(spec.format), output->type.rows};
-    if (output->type.scalar != suitable.scalar) {
+    const glsl::Type& type = output->type->base();
+    const gl::Type suitable{gl::Type::Kind::Numbers, scalarOf(spec.format), type.rows};
+    if (scalarOf(type) != suitable.scalar) {
       throw badInput(site_.draw.where, "the fragment shader's output {} is {}, but {} is {}, which needs {}", location,
-                     output->type.name(), spec.name, spec.format.name(), suitable.name());
+                     type.name, spec.name, spec.format.name(), suitable.name());
     }
-    // One mask serves all the surfaces of a pass.
-    if (surfaces.size() > 1) continue;
-    for (int channel = output->type.rows; channel < spec.format.channelCount(); ++channel) {
-      raster_.colorMask.at(channel) = false;
-    }
+    if (type.rows >= spec.format.channelCount()) continue;
+    if (surfaces.size() > 1) site_.workspace.context.requireMaskOfEachTarget(site_.draw.where);
+    ColorMask& mask = surfaces.size() > 1 ? narrowMasks_[location] = raster_.colorMask : raster_.colorMask;
+    std::fill(mask.begin() + type.rows, mask.begin() + spec.format.channelCount(), false);
   }
   if (unwritten_.size() == surfaces.size()) {
     throw badInput(site_.draw.where, "the fragment shader has no output at location 0, which {} needs",
@@ -148,7 +140,8 @@ void PreparedDraw::matchOutputs() {
 
 void PreparedDraw::run(const Moment& moment) {
   if (moment.frame < site_.draw.firstFrame || moment.frame > site_.draw.lastFrame) return;
-  StateCache& state = site_.workspace.context.state;
+  Context& context = site_.workspace.context;
+  StateCache& state = context.state;
   state.use(*linked_->program);
   uniforms_->apply(site_, moment);
   samplers_->apply(state);
@@ -162,7 +155,9 @@ void PreparedDraw::run(const Moment& moment) {
     state.bindVertexArray(vertexArray_);
     constants_->apply(site_, moment);
     if (!unwritten_.empty()) selectAttachments(site_.pass, unwritten_);
+    for (const auto& [location, mask] : narrowMasks_) context.maskTarget(location, mask);
     drawPrimitives();
+    for (const auto& [location, mask] : narrowMasks_) context.maskTarget(location, raster_.colorMask);
     if (!unwritten_.empty()) selectAttachments(site_.pass);
   }
   if (!storage_.empty()) GL(glMemoryBarrier, GL_ALL_BARRIER_BITS);

@@ -22,8 +22,6 @@ class PreparedDraw {
   void run(const Moment& moment);
 
   [[nodiscard]] const SamplerSet& samplers() const { return samplers_.value(); }
-  [[nodiscard]] bool masksColor() const { return raster_.colorMask != DrawState{}.colorMask; }
-
   [[nodiscard]] bool needsStraightColor() const { return needsStraightColor_; }
 
  private:
@@ -41,8 +39,9 @@ class PreparedDraw {
   std::map<GLuint, GLuint> storage_;  // binding point to buffer
   GLuint vertexArray_ = 0;
   RasterState raster_;
-  bool needsStraightColor_ = false;  // on an output that is otherwise premultiplied
-  std::vector<int> unwritten_;       // the locations of targets that the shader has no output for
+  bool needsStraightColor_ = false;       // on an output that is otherwise premultiplied
+  std::vector<int> unwritten_;            // the locations of targets that the shader has no output for
+  std::map<int, ColorMask> narrowMasks_;  // of several targets, those with more channels than their outputs
 };
 
 }  // namespace glshot

@@ -20,7 +20,7 @@ PreparedPass::PreparedPass(Workspace& workspace, const Pass& pass, DrawObjects& 
       pass_(&pass),
       surfaces_(workspace.surfacesOf(pass)),
       faces_(pass.faces.empty() ? std::vector{0} : pass.faces),
-      overwritesColor_(overwritesColor(pass)) {
+      overwritesColor_(overwritesColor(workspace.scene, pass)) {
   draws_.reserve(pass.draws.size());
   for (const Draw& draw : pass.draws) {
     if (!errors.attempt([&] { draws_.emplace_back(DrawSite{workspace, pass, draw}, objects); })) continue;
@@ -29,7 +29,6 @@ PreparedPass::PreparedPass(Workspace& workspace, const Pass& pass, DrawObjects& 
       if (unit.attachment) sampled_[unit.attachment] = unit.frozen;
     }
   }
-  if (!draws_.empty() && draws_.front().masksColor()) overwritesColor_ = false;
   if (!errors.attempt([&] { checkLimits(); }) || surfaces_.size() < 2) return;
   GL(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, framebuffer_.get());
   selectAttachments(pass);
@@ -99,12 +98,13 @@ void PreparedPass::bindFace(int face, bool clears) {
     surface->color.attachForDrawing(attachment++, face);
   std::optional<Attachment>& depth = surfaces_.front()->depth;
   if (depth) depth->attachForDrawing(GL_DEPTH_STENCIL_ATTACHMENT, face);
-  if (!clears) return;
-  const Color color = workspace_->isPremultiplied(*pass_) ? premultiplied(*pass_->clear) : *pass_->clear;
-  // In software a clear costs a pass over the pixels. Blending would read what is there, and NaN times zero is NaN.
-  const bool isWasted = overwritesColor_ && !workspace_->isPremultiplied(*pass_);
+  // In software a clear costs a pass over the pixels, so one that would be overwritten is left out. But a premultiplied
+  // output is overwritten by blending, where NaN times zero is NaN, so that is always cleared.
+  const bool isPremultiplied = workspace_->isPremultiplied(*pass_);
+  const Color color = pass_->clear.value_or(Color{});
   for (size_t index = 0; index < surfaces_.size(); ++index) {
-    if (isCleared(index) && !isWasted) surfaces_[index]->clearAttachment(static_cast<int>(index), color);
+    if (overwritesColor_ ? !isPremultiplied : !isCleared(index)) continue;
+    surfaces_[index]->clearAttachment(static_cast<int>(index), isPremultiplied ? premultiplied(color) : color);
   }
   if (depth && isCleared(0)) GL(glClearBufferfi, GL_DEPTH_STENCIL, 0, 1, 0);
 }

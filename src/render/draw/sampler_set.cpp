@@ -12,9 +12,10 @@ const TextureBinding& bindingFor(const gl::Variable& sampler, const Draw& draw) 
   if (found == draw.textures.end() && sampler.name.ends_with("[0]"))
     found = draw.textures.find(sampler.name.substr(0, sampler.name.size() - 3));
   if (found == draw.textures.end()) {
-    throw badInput(placeOfUniform(draw, sampler.name),
-                   "sampler \"{0}\" is used but has no texture; give it in \"textures\" or with --texture {0}=FILE",
-                   sampler.name);
+    throw errorAtDeclaration(
+        draw, declarationOf(draw, &ShaderFacts::samplers, sampler.name),
+        fmt::format(R"(sampler "{0}" is used but has no texture; give it in "textures" or with --texture {0}=FILE)",
+                    sampler.name));
   }
   if (found->second->unavailable) throw Error(*found->second->unavailable);
   return *found->second;
@@ -59,7 +60,7 @@ SamplerSet::Unit unitFor(const gl::Variable& sampler, const DrawSite& site) {
   SamplerSet::Unit unit{sampler.type.textureTarget};
   Sampling sampling;
   if (binding.source) {
-    Texture& texture = site.workspace.shared.textureOf(*binding.source);
+    Texture& texture = site.workspace.shared.textureOf(binding);
     requireMatch(sampler, binding, texture.shape(), texture.format());
     sampling = completeSampling(binding, texture.format(), context.driver);
     unit.texture = texture.objectFor(unit.target, sampling.usesMipmaps(), context.driver, binding.where);

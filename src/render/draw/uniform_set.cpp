@@ -8,17 +8,17 @@
 namespace glshot {
 namespace {
 
-const Value& memberOf(const Value& value, std::string_view parent, const std::string& member, const Draw& draw) {
+// `type` is that of the struct, where it is known.
+const Value& memberOf(const Value& value, std::string_view parent, const std::string& member, const glsl::Type* type) {
   const auto* members = std::get_if<Value::Members>(&value.content);
   if (!members) throw badInput(value.where, "uniform \"{}\" is a struct; give an object with \"{}\"", parent, member);
   const Value* found = nullptr;
   for (const auto& [name, content] : *members) {
     if (name == member) {
       found = &content;
-    } else if (draw.program->timesMentioned(name) == 0) {
-      const bool near = nearestName(name, {&member, 1}, 2).has_value();
+    } else if (type != nullptr && type->member(name) == nullptr) {
       throw badInput(content.where, "uniform \"{}\" has no member \"{}\"{}", parent, name,
-                     near ? suggestion(name, {&member, 1}) : "");
+                     didYouMean(name, {&member, 1}));
     }
   }
   if (!found) throw badInput(value.where, "uniform \"{}\" has no value for its member \"{}\"", parent, member);
@@ -34,42 +34,75 @@ const Value& elementOf(const Value& value, std::string_view parent, size_t index
   return (*items)[index];
 }
 
-// Follows a name such as "lights[1].color" from the draw's uniform "lights".
-std::shared_ptr<const Value> findValue(const std::string& name, const Draw& draw) {
-  size_t end = name.find_first_of(".[");
-  const auto root = draw.uniforms.find(name.substr(0, end));
+// Follows a path such as "lights[1].color" from the draw's uniform whose name is its first `end` characters. `typeOf`
+// gives the type of a path's beginning, or null.
+template <typename TypeOf>
+std::shared_ptr<const Value> follow(const std::string& path, size_t end, const Draw& draw, TypeOf typeOf) {
+  const auto root = draw.uniforms.find(path.substr(0, end));
   if (root == draw.uniforms.end()) return nullptr;
   const Value* value = root->second.get();
-  for (size_t start = end; start != std::string::npos; start = end) {
-    end = name.find_first_of(".[", start + 1);
-    const std::string step = name.substr(start + 1, end - start - 1);
-    const std::string_view parent = std::string_view(name).substr(0, start);
-    value = name[start] == '.' ? &memberOf(*value, parent, step, draw) : &elementOf(*value, parent, std::stoul(step));
+  for (size_t start = end; start < path.size(); start = end) {
+    end = path.find_first_of(".[", start + 1);
+    const std::string step = path.substr(start + 1, end - start - 1);
+    const std::string_view parent = std::string_view(path).substr(0, start);
+    value = path[start] == '.' ? &memberOf(*value, parent, step, typeOf(parent))
+                               : &elementOf(*value, parent, std::stoul(step));
   }
   return {root->second, value};
 }
 
-// Null for one that needs none.
-std::shared_ptr<const Value> valueFor(const gl::Uniform& uniform, const Draw& draw) {
-  if (uniform.type.kind == gl::Type::Kind::Unsupported) {
-    throw badInput(placeOfUniform(draw, uniform.name),
-                   "uniform \"{}\" has a type that a scene cannot give: images, atomic counters, and multisample, "
-                   "buffer and cube array samplers are not supported",
-                   uniform.name);
+// A member's value under "key.color" or "Key.color", or in an object under "key" or "Key". `block` may have an index.
+std::shared_ptr<const Value> findThroughBlock(const std::string& name, const DeclaredName& member,
+                                              const std::string& block, const Draw& draw) {
+  const std::string index = block.substr(member.block.size());
+  for (const std::string& owner : {member.instance, member.block}) {
+    const std::string path = fmt::format("{}{}.{}", owner, index, name);
+    const size_t start = path.size() - name.size();
+    const auto typeOf = [&](std::string_view part) {
+      return part.size() < start ? member.blockType : typeOfPath(member, part.substr(start));
+    };
+    if (auto value = follow(path, start + member.name.size(), draw, typeOf)) return value;
+    // An object need not have the members that nothing reads.
+    if (auto value = member.isRead ? follow(path, owner.size(), draw, typeOf) : nullptr) return value;
   }
-  if (auto given = findValue(uniform.name, draw)) return given;
+  return nullptr;
+}
+
+// Null for one that needs none. `block` is empty for a uniform outside any.
+std::shared_ptr<const Value> valueFor(const gl::Uniform& uniform, const std::string& block, const Draw& draw) {
+  const auto declaration = [&] { return declarationOf(draw, &ShaderFacts::uniforms, uniform.name, block); };
+  if (uniform.type.kind == gl::Type::Kind::Unsupported) {
+    throw errorAtDeclaration(
+        draw, declarationOf(draw, &ShaderFacts::samplers, uniform.name),
+        fmt::format("uniform \"{}\" has a type that a scene cannot give: images, atomic counters, and multisample, "
+                    "buffer and cube array samplers are not supported",
+                    uniform.name));
+  }
+  const std::optional<DeclaredName> member = block.empty() ? std::nullopt : declaration();
+  if (auto given = member ? findThroughBlock(uniform.name, *member, block, draw) : nullptr) return given;
+  const std::string root = uniform.name.substr(0, uniform.name.find_first_of(".["));
+  const auto typeOf = [&](std::string_view part) {
+    const std::optional<DeclaredName> declared = declaration();
+    return declared ? typeOfPath(*declared, part) : nullptr;
+  };
+  if (auto given = follow(uniform.name, root.size(), draw, typeOf)) return given;
   const auto builtIn = builtInNamed(uniform.name);
   if (builtIn && (builtIn->kind != BuiltIn::SamplerResolution || draw.textures.contains(builtIn->sampler))) {
     return std::make_shared<Value>(Value{*builtIn});
   }
-  const std::string root = uniform.name.substr(0, uniform.name.find_first_of(".["));
   // The driver keeps every member of a block, padding included.
-  if (uniform.block >= 0 && draw.program->timesMentioned(root) == 1) return nullptr;
+  if (member && !member->isRead) return nullptr;
   const auto near = nearestName(root, builtInNames(), 2);
-  throw badInput(
-      placeOfUniform(draw, root), "uniform \"{}\" ({}) is used but has no value; {}", uniform.name, uniform.type.name(),
-      near ? fmt::format("did you mean \"{}\"? Else give it in \"uniforms\" or with --set {}=VALUE", *near, root)
-           : fmt::format("give it in \"uniforms\" or with --set {}=VALUE", root));
+  throw errorAtDeclaration(
+      draw, declaration(),
+      fmt::format(R"(uniform "{}" ({}) is used but has no value; {} it in "uniforms" or with --set {}=VALUE)",
+                  uniform.name, uniform.type.name(),
+                  near ? fmt::format("did you mean \"{}\"? Else give", *near) : "give", root));
+}
+
+const std::string& blockOf(const gl::Uniform& uniform, const Program& program) {
+  static const std::string kNone;
+  return uniform.block < 0 ? kNone : program.uniformBlocks[uniform.block].name;
 }
 
 }  // namespace
@@ -84,10 +117,10 @@ UniformSet::UniformSet(Program& program, const DrawSite& site) : program_(&progr
     errors.attempt([&] {
       const gl::Uniform& uniform = program.uniforms[index];
       Entry& entry = entries_[index];
-      entry.value = valueFor(uniform, site.draw);
+      entry.value = valueFor(uniform, blockOf(uniform, program), site.draw);
       if (!entry.value) return;
       entry.changes = changesWithTime(*entry.value, site.draw);
-      evaluateUniform(*entry.value, uniform, site, first, entry.words);
+      evaluateUniform(*entry.value, uniform, blockOf(uniform, program), site, first, entry.words);
       if (uniform.block >= 0) store(uniform, entry);
     });
   }
@@ -117,7 +150,7 @@ void UniformSet::apply(const DrawSite& site, const Moment& moment) {
   for (size_t index = 0; index < entries_.size(); ++index) {
     const gl::Uniform& uniform = program_->uniforms[index];
     Entry& entry = entries_[index];
-    if (entry.changes) evaluateUniform(*entry.value, uniform, site, moment, entry.words);
+    if (entry.changes) evaluateUniform(*entry.value, uniform, blockOf(uniform, *program_), site, moment, entry.words);
     if (uniform.block >= 0) {
       if (entry.changes) store(uniform, entry);
     } else if (program_->uploaded[index] != entry.words) {

@@ -10,14 +10,9 @@ constexpr std::string_view kCover =
 }  // namespace
 
 CoverProgram::CoverProgram(int version, std::string_view fragment) {
-  const auto stage = [&](Stage which, std::string_view body) {
-    InputFiles none;
-    const std::string text = fmt::format("#version {} es\n{}", version, body);
-    const Location where{std::make_shared<TextFile>(TextFile{"built-in shader", text}), 0};
-    return PreparedStage{which, text, assembleShader(std::array{SourcePiece{text, where}}, {}, {}, none)};
-  };
-  const PreparedProgram prepared{{stage(Stage::Vertex, kCover), stage(Stage::Fragment, fragment)}};
-  program_.object = linkStages(prepared, prepared.stages);
+  const ProgramSource source{{readStockShader("vertex shader", Stage::Vertex, {version}, kCover),
+                              readStockShader("fragment shader", Stage::Fragment, {version}, fragment)}};
+  program_.object = linkStages(prepareProgram(source, {}).stages);
 }
 
 void CoverProgram::setInteger(StateCache& state, const char* uniform, int value) const {

@@ -23,10 +23,21 @@ int tileSide(const Scene& scene, Size output, int pixelBytes, int surfaceLimit) 
   return std::min(surfaceLimit, scene.samples > 1 ? kTileSide / 2 : kTileSide);
 }
 
+void requireSeparateTiles(const Scene& scene, Size output, int side) {
+  const StorageBinding* shared = storageSharedBetweenPixels(scene);
+  if (shared == nullptr) return;
+  throw environmentFailure(
+      shared->where,
+      "an output of {}x{} is drawn in tiles of {} pixels a side, and each tile would see only its own "
+      "writes to the buffer \"{}\"; write it in a compute pass or a pass onto a target, or use a smaller size",
+      output.width, output.height, side, scene.buffers[shared->buffer].name);
+}
+
 }  // namespace
 
 std::vector<Rect> planTiles(const Scene& scene, Size output, int pixelBytes, int surfaceLimit) {
   const int side = tileSide(scene, output, pixelBytes, surfaceLimit);
+  if (std::max(output.width, output.height) > side) requireSeparateTiles(scene, output, side);
   std::vector<Rect> tiles;
   for (int y = 0; y < output.height; y += side) {
     for (int x = 0; x < output.width; x += side) {

@@ -47,7 +47,10 @@ GLenum toGl(ScalarType type) {
       type, {GL_FLOAT, GL_HALF_FLOAT, GL_BYTE, GL_UNSIGNED_BYTE, GL_SHORT, GL_UNSIGNED_SHORT, GL_INT, GL_UNSIGNED_INT});
 }
 
-GLenum toGl(Stage stage) { return pick(stage, {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER}); }
+GLenum toGl(Stage stage) {
+  return pick(stage, {GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
+                      GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER});
+}
 
 GLenum internalFormatOf(PixelFormat format) {
   const Channels channels = format.channels;

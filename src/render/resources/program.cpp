@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "glsl/syntax/code.h"
 #include "render/resources/gl_enums.h"
 
 namespace glshot {
@@ -10,25 +9,45 @@ namespace {
 
 constexpr GLsizei kLogBytes = 1 << 16;
 
-gl::Shader compile(const PreparedStage& stage) {
-  gl::Shader shader = gl::Shader::create(toGl(stage.stage));
-  const char* text = stage.text.data();
-  const auto length = static_cast<GLint>(stage.text.size());
-  GL(glShaderSource, shader.get(), 1, &text, &length);
+gl::Shader submit(Stage stage, std::string_view text) {
+  gl::Shader shader = gl::Shader::create(toGl(stage));
+  const char* start = text.data();
+  const auto length = static_cast<GLint>(text.size());
+  GL(glShaderSource, shader.get(), 1, &start, &length);
   GL(glCompileShader, shader.get());
+  return shader;
+}
+
+bool isCompiled(const gl::Shader& shader) {
   GLint compiled = GL_FALSE;
   GL(glGetShaderiv, shader.get(), GL_COMPILE_STATUS, &compiled);
-  if (compiled == GL_TRUE) return shader;
+  if (compiled != GL_TRUE) gl::throwIfError("compiling a shader");  // a lost context is not the user's mistake
+  return compiled == GL_TRUE;
+}
+
+gl::Shader compile(const PreparedStage& stage) {
+  gl::Shader shader = submit(stage.source->stage, stage.text);
+  if (isCompiled(shader)) return shader;
   std::vector<char> log(kLogBytes);
   GL(glGetShaderInfoLog, shader.get(), kLogBytes, nullptr, log.data());
-  gl::throwIfError("compiling a shader");  // a lost context is not the user's mistake
   throw compileError(stage, log.data());
 }
 
-// A member of a block with an instance name is reported as "Block.member", and users name it "member".
-std::string memberName(std::string_view name, const gl::Block& block) {
-  const std::string prefix = block.name.substr(0, block.name.find('[')) + '.';
-  return userName(name.substr(name.starts_with(prefix) ? prefix.size() : 0));
+// Linking adds nothing for one stage, since the stock ones fit whatever it is.
+void checkAsDeclared(const PreparedProgram& prepared) {
+  if (prepared.asDeclared.size() == 1) compile(prepared.asDeclared.front());
+  if (prepared.asDeclared.size() > 1) linkStages(prepared.asDeclared);
+}
+
+// The driver lists a member as "Block.member" where the block has an instance name, and once for a whole array of
+// blocks. It becomes "member", of each of them.
+void addBlockMember(gl::Uniform member, Program& program) {
+  const auto arrayOf = [](const gl::Block& block) { return block.name.substr(0, block.name.find('[')); };
+  const std::string owner = arrayOf(program.uniformBlocks.at(member.block));
+  if (member.name.starts_with(owner + '.')) member.name.erase(0, owner.size() + 1);
+  for (const gl::Block& block : program.uniformBlocks) {
+    if (arrayOf(block) == owner) program.uniforms.emplace_back(member).block = block.binding;
+  }
 }
 
 void addSamplers(const gl::Uniform& uniform, Program& program) {
@@ -45,18 +64,22 @@ void reflectUniforms(Program& program) {
   const GLuint object = program.object.get();
   program.uniformBlocks = gl::uniformBlocksOf(object);
   // Binding points are glshot's to give, so blocks that name none do not meet at 0.
-  for (const gl::Block& block : program.uniformBlocks) GL(glUniformBlockBinding, object, block.binding, block.binding);
+  for (gl::Block& block : program.uniformBlocks) {
+    GL(glUniformBlockBinding, object, block.binding, block.binding);
+    block.name = userName(block.name);
+  }
   program.use();
   for (gl::Uniform& uniform : gl::uniformsOf(object)) {
-    uniform.name =
-        uniform.block < 0 ? userName(uniform.name) : memberName(uniform.name, program.uniformBlocks[uniform.block]);
-    if (uniform.name == kTileOffsetUniform) {
+    uniform.name = userName(uniform.name);
+    if (uniform.block >= 0) {
+      addBlockMember(std::move(uniform), program);
+    } else if (uniform.name == kTileOffsetUniform) {
       program.tileOffset = uniform.location;
     } else if (uniform.name == kTileTransformUniform) {
       program.tileTransform = uniform.location;
     } else if (uniform.type.kind == gl::Type::Kind::Sampler) {
       addSamplers(uniform, program);
-    } else {
+    } else if (uniform.name != kNeverUniform) {
       program.uniforms.push_back(std::move(uniform));
     }
   }
@@ -68,7 +91,6 @@ void reflectStorage(Program& program) {
     if (block.name == kLoopProbeBlock) {
       program.probesLoops = true;
     } else {
-      for (std::string& member : block.members) member = memberName(member, block);
       block.name = userName(block.name);
       program.storageBlocks.push_back(std::move(block));
     }
@@ -77,9 +99,14 @@ void reflectStorage(Program& program) {
 
 }  // namespace
 
-gl::Program linkStages(const PreparedProgram& prepared, std::span<const PreparedStage> stages) {
+bool driverDefines(const GlslVersion& version, std::string_view macro) {
+  return isCompiled(submit(Stage::Fragment, fmt::format("#version {}\n#ifndef {}\n#error\n#endif\nvoid main() {{}}\n",
+                                                        version.name(), macro)));
+}
+
+gl::Program linkStages(std::span<const PreparedStage> stages, bool isSeparable) {
   gl::Program program = gl::Program::create();
-  if (stages.size() < prepared.stages.size()) GL(glProgramParameteri, program.get(), GL_PROGRAM_SEPARABLE, GL_TRUE);
+  if (isSeparable) GL(glProgramParameteri, program.get(), GL_PROGRAM_SEPARABLE, GL_TRUE);
   ErrorList errors;
   // An attached shader lives as long as its program.
   for (const PreparedStage& stage : stages)
@@ -92,7 +119,7 @@ gl::Program linkStages(const PreparedProgram& prepared, std::span<const Prepared
   std::vector<char> log(kLogBytes);
   GL(glGetProgramInfoLog, program.get(), kLogBytes, nullptr, log.data());
   gl::throwIfError("linking a program");
-  throw linkError(prepared, log.data());
+  throw linkError(stages, log.data());
 }
 
 void Program::use() const {
@@ -101,47 +128,44 @@ void Program::use() const {
 }
 
 std::shared_ptr<Program> ProgramCache::get(const ProgramSource& source, bool tiled) {
-  if (source.compute) driver_.requireVersion(310, "a compute shader", source.compute->where);
-  for (const SharedShader& shader : {source.vertex, source.fragment, source.compute}) {
-    const int version = shader ? shader->declared.version : 0;
-    if (version == 310 || version == 320) driver_.requireVersion(version, "this shader", shader->where);
+  for (const SharedShader& shader : source.stages) {
+    if (shader->stage == Stage::Compute) driver_.requireVersion(310, "a compute shader", shader->where);
+    if (shader->version.isEs && !shader->isStock)
+      driver_.requireVersion(shader->version.number, "this shader", shader->where);
   }
   const PreparedProgram prepared = prepareProgram(source, {.probeLoops = driver_.isLlvmpipe() && driver_.version >= 310,
-                                                           .tiled = tiled,
-                                                           .setPointSize = !driver_.isLlvmpipe()});
+                                                           .hideZeroDivisors = driver_.isLlvmpipe(),
+                                                           .setPointSize = !driver_.isLlvmpipe(),
+                                                           .tiled = tiled});
   std::string key;
-  for (const PreparedStage& stage : prepared.stages) key.append(stage.text).push_back('\0');
+  for (const auto* stages : {&prepared.stages, &prepared.asDeclared}) {
+    for (const PreparedStage& stage : *stages) key.append(stage.text).push_back('\0');
+  }
   if (const auto* cached = programs_.find(key)) return *cached;
   return programs_.insert(std::move(key), build(prepared), 1);
 }
 
 std::shared_ptr<Program> ProgramCache::build(const PreparedProgram& prepared) {
   auto program = std::make_shared<Program>();
-  const bool isCompute = prepared.stages.front().stage == Stage::Compute;
+  const bool isCompute = prepared.stages.front().source->stage == Stage::Compute;
+  checkAsDeclared(prepared);
   // llvmpipe generates a vertex stage's code again for every program that it is linked into.
   if (prepared.vertexIsShareable && driver_.isLlvmpipe() && driver_.version >= 310) {
-    program->object = linkStages(prepared, std::span(prepared.stages).last(1));
+    program->object = linkStages(std::span(prepared.stages).last(1), true);
     program->sharedVertex = sharedVertex(prepared);
     program->pipeline = gl::Pipeline::create();
     GL(glUseProgramStages, program->pipeline.get(), GL_VERTEX_SHADER_BIT, program->sharedVertex->get());
     GL(glUseProgramStages, program->pipeline.get(), GL_FRAGMENT_SHADER_BIT, program->object.get());
     GL(glActiveShaderProgram, program->pipeline.get(), program->object.get());
   } else {
-    program->object = linkStages(prepared, prepared.stages);
+    program->object = linkStages(prepared.stages);
   }
 
   if (!isCompute)
     program->attributes = gl::attributesOf(program->pipeline ? program->sharedVertex->get() : program->object.get());
   for (gl::Variable& attribute : program->attributes) attribute.name = userName(attribute.name);
   reflectUniforms(*program);
-  if (driver_.version >= 310) {
-    reflectStorage(*program);
-    if (!isCompute) program->outputs = gl::outputsOf(program->object.get());
-  } else {
-    const glsl::Code fragment(prepared.stages.back().text);
-    program->outputs =
-        gl::outputsAmong(program->object.get(), fragment.wordsThat([](std::string_view) { return true; }));
-  }
+  if (driver_.version >= 310) reflectStorage(*program);
   gl::throwIfError("building a program");
   return program;
 }
@@ -149,8 +173,8 @@ std::shared_ptr<Program> ProgramCache::build(const PreparedProgram& prepared) {
 std::shared_ptr<const gl::Program> ProgramCache::sharedVertex(const PreparedProgram& prepared) {
   const std::string& text = prepared.stages.front().text;
   if (const auto* cached = vertexStages_.find(text)) return *cached;
-  return vertexStages_.insert(
-      text, std::make_shared<gl::Program>(linkStages(prepared, std::span(prepared.stages).first(1))), 1);
+  return vertexStages_.insert(text,
+                              std::make_shared<gl::Program>(linkStages(std::span(prepared.stages).first(1), true)), 1);
 }
 
 }  // namespace glshot

@@ -20,7 +20,6 @@ struct Program {
   gl::Pipeline pipeline;
 
   std::vector<gl::Variable> attributes;
-  std::vector<gl::Variable> outputs;   // without types before ES 3.1
   std::vector<gl::Variable> samplers;  // by texture unit; each element of an array is one
   std::vector<gl::Uniform> uniforms;
   std::vector<gl::Block> uniformBlocks;
@@ -50,7 +49,10 @@ class ProgramCache {
   LruCache<std::shared_ptr<const gl::Program>> vertexStages_{kMostPrograms};
 };
 
-// Compiles and links `stages` of `prepared`. Throws the driver's complaints at the user's lines.
-gl::Program linkStages(const PreparedProgram& prepared, std::span<const PreparedStage> stages);
+// Compiles and links. Throws the driver's complaints at the user's lines.
+gl::Program linkStages(std::span<const PreparedStage> stages, bool isSeparable = false);
+
+// Whether the driver's preprocessor defines `macro` in a shader of that version.
+bool driverDefines(const GlslVersion& version, std::string_view macro);
 
 }  // namespace glshot

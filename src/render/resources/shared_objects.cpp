@@ -7,21 +7,28 @@
 #include "scene/posing.h"
 
 namespace glshot {
+namespace {
+
+std::pair<const TextureSource*, bool> useOf(const TextureBinding& binding) {
+  return {binding.source.get(), binding.sampling.usesMipmaps()};
+}
+
+}  // namespace
 
 SharedObjects::SharedObjects(const Scene& scene, TextureCache& cache) {
   const auto load = [&](const TextureBinding& binding) {
-    const std::string key = cacheKeyOf(*binding.source);
+    const std::string key = cacheKeyOf(*binding.source) + (binding.sampling.usesMipmaps() ? " mipmaps" : "");
     if (!byKey_.contains(key)) {
       const auto* cached = cache.find(key);
       byKey_.emplace(key, cached ? *cached : std::make_shared<Texture>(loadTexels(*binding.source, binding.where)));
     }
-    bySource_[binding.source.get()] = byKey_.at(key).get();
+    bySource_[useOf(binding)] = byKey_.at(key).get();
   };
   for (const Pass& pass : scene.passes) {
     for (const Draw& draw : pass.draws) {
       for (const auto& entry : draw.textures) {
         const TextureBinding& binding = *entry.second;
-        if (!binding.source || !bySource_.try_emplace(binding.source.get()).second) continue;
+        if (!binding.source || !bySource_.try_emplace(useOf(binding)).second) continue;
         try {
           load(binding);
         } catch (const Error& error) {
@@ -36,9 +43,9 @@ void SharedObjects::reportDamage(ErrorList& errors) const {
   for (const auto& [source, error] : damaged_) errors.add(error);
 }
 
-Texture& SharedObjects::textureOf(const TextureSource& source) const {
-  if (Texture* texture = bySource_.at(&source)) return *texture;
-  throw Error(std::ranges::find(damaged_, &source, [](const auto& entry) { return entry.first; })->second);
+Texture& SharedObjects::textureOf(const TextureBinding& binding) const {
+  if (Texture* texture = bySource_.at(useOf(binding))) return *texture;
+  throw Error(std::ranges::find(damaged_, binding.source.get(), [](const auto& entry) { return entry.first; })->second);
 }
 
 GLuint SharedObjects::bufferOf(const SharedBytes& bytes) {

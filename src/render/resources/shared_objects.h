@@ -19,7 +19,7 @@ class SharedObjects {
   SharedObjects(const Scene& scene, TextureCache& cache);
 
   void reportDamage(ErrorList& errors) const;
-  [[nodiscard]] Texture& textureOf(const TextureSource& source) const;
+  [[nodiscard]] Texture& textureOf(const TextureBinding& binding) const;
   GLuint bufferOf(const SharedBytes& bytes);
   // Rewrites the buffers that hold the mesh's vertices.
   void pose(const MovingMesh& mesh, double seconds);
@@ -29,7 +29,8 @@ class SharedObjects {
 
  private:
   std::map<std::string, std::shared_ptr<Texture>> byKey_;
-  std::map<const TextureSource*, Texture*> bySource_;
+  // With mipmaps or without: texelFetch would show a sampler those that another asked for, in an earlier scene too.
+  std::map<std::pair<const TextureSource*, bool>, Texture*> bySource_;
   std::vector<std::pair<const TextureSource*, Error>> damaged_;
   std::map<SharedBytes, gl::Buffer> buffers_;
 };

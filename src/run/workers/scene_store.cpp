@@ -22,7 +22,8 @@ struct PathCollector {
 
 }  // namespace
 
-SceneStore::SceneStore(const Overrides& overrides) : overrides_(overrides), scenes_(kKeptBytes) {}
+SceneStore::SceneStore(const Overrides& overrides, DriverMacros driverMacros)
+    : overrides_(overrides), driverMacros_(std::move(driverMacros)), scenes_(kKeptBytes) {}
 
 const std::vector<std::string>& SceneStore::variants(const Job& job, StampedFiles& filesRead) {
   if (document_ && documentSerial_ == job.serial) return document_->variants();
@@ -42,7 +43,7 @@ std::shared_ptr<const Scene> SceneStore::scene(const Job& job, size_t variant, S
   if (variant >= variants(job, filesRead).size()) throw badInput({}, "the scene changed during the run; run it again");
   InputFiles files = documentFiles_;
   const PathCollector collector{files, filesRead};
-  auto scene = std::make_shared<const Scene>(document_->scene(variant, files));
+  auto scene = std::make_shared<const Scene>(document_->scene(variant, files, driverMacros_));
   return scenes_.insert(std::move(key), std::move(scene), kSceneBytes + job.input.jobLine.size() + files.bytes());
 }
 

@@ -10,7 +10,7 @@ using StampedFiles = std::map<std::string, FileStamp>;
 // Loads a worker's scenes, and keeps the latest from planning for drawing.
 class SceneStore {
  public:
-  explicit SceneStore(const Overrides& overrides);
+  SceneStore(const Overrides& overrides, DriverMacros driverMacros);
 
   // In both, `filesRead` gains every file that is opened or looked for, even when they throw.
   const std::vector<std::string>& variants(const Job& job, StampedFiles& filesRead);
@@ -18,6 +18,7 @@ class SceneStore {
 
  private:
   const Overrides& overrides_;
+  DriverMacros driverMacros_;
   uint64_t documentSerial_ = 0;
   std::unique_ptr<const Document> document_;
   InputFiles documentFiles_;

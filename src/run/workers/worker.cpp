@@ -58,7 +58,7 @@ class Worker {
         channel_(std::move(channel)),
         heartbeat_(heartbeat),
         engine_({options.device, options.trace, threads}),
-        scenes_(options.overrides) {}
+        scenes_(options.overrides, std::bind_front(&Engine::definesMacro, &engine_)) {}
 
   void serve() {
     while (channel_.receive()) {
@@ -74,7 +74,7 @@ class Worker {
     if (!task.variant) {
       end.plan = plan(task.job);
     } else {
-      end.plan.errors = errorsOf(task.job, [&] { draw(task.job, *task.variant); });
+      end.plan.errors = errorsOf(task.job, [&] { end.plan.warnings = draw(task.job, *task.variant); });
     }
     heartbeat_.rest();
     end.seconds = secondsSince(start);
@@ -127,20 +127,25 @@ class Worker {
     return variant;
   }
 
-  void draw(const Job& job, const VariantPlan& variant) {
+  // Returns the warnings that only drawing can confirm.
+  Diagnostics draw(const Job& job, const VariantPlan& variant) {
     StampedFiles files;
     const std::shared_ptr<const Scene> scene = scenes_.scene(job, variant.index, files);
     if (!std::ranges::equal(scene->sizes, variant.sizes, {}, {}, &SizePlan::size)) {
       throw badInput({}, "the scene changed during the run; run it again");
     }
     RenderRequest request = requestFor(variant, options_.output.fromTarget);
-    if (!makeSink_) return engine_.check(*scene, request);
+    if (!makeSink_) {
+      engine_.check(*scene, request);
+      return analysisWarnings(*scene);
+    }
 
     const SinkContext context{options_, job, variant, *scene, engine_, [&] { heartbeat_.beat(); }};
     const std::unique_ptr<Sink> sink = makeSink_(context);
     heartbeat_.rest();
     for (PictureResult& result : sink->prepare(request)) channel_.send(Reply(std::move(result)));
     deliver(*scene, request, *sink);
+    return analysisWarnings(*scene);
   }
 
   void deliver(const Scene& scene, const RenderRequest& request, Sink& sink) {

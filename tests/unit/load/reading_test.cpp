@@ -45,22 +45,23 @@ TEST_F(SceneTest, FilesThatWereLookedForAreListedAfterAnError) {
 }
 
 TEST_F(SceneTest, VariantsOptionsAndJobsWinAtEveryLevel) {
+  scratch.write("a.frag", "uniform vec4 tint; uniform float gain, N;");
   const std::string text =
-      R"({"shaders": {"fragment": "a.frag"}, "draws": [{"uniforms": {"gain": 1}, "defines": {"N": 1.0}}],
+      R"({"shaders": {"fragment": "a.frag"}, "draws": [{"uniforms": {"gain": 1}, "defines": {"N": "own"}}],
     "variants": [{"low": {"uniforms": {"gain": 2}}, "own": {}}, {"a": {"frames": 3}, "b": {}}]})";
   const Document document = open(text);
   EXPECT_THAT(document.variants(), ElementsAre("_low_a", "_low_b", "_own_a", "_own_b"));
   EXPECT_THAT(uniformOf(firstDraw(document.scene(1, files)), "gain"), ElementsAre(2));
   EXPECT_THAT(uniformOf(firstDraw(document.scene(2, files)), "gain"), ElementsAre(1));
   EXPECT_EQ(document.scene(2, files).timeline.frames, 3);
-  EXPECT_EQ(firstDraw(document.scene(0, files)).program->defines.at("N"), "1.0");
+  EXPECT_EQ(firstDraw(document.scene(0, files)).program->stages[1]->facts.uniforms.back().name, "own");
 
   const Overrides options{
-      .sizes = {{9, 9}}, .uniforms = {{"gain", "-.5"}, {"tint", "1, 0,+2"}}, .defines = {{"N", "7"}}};
+      .sizes = {{9, 9}}, .uniforms = {{"gain", "-.5"}, {"tint", "1, 0,+2"}}, .defines = {{"N", "typed"}}};
   const Scene set = load(text, options);
   EXPECT_THAT(uniformOf(firstDraw(set), "gain"), ElementsAre(-0.5));
   EXPECT_THAT(uniformOf(firstDraw(set), "tint"), ElementsAre(1, 0, 2));
-  EXPECT_EQ(firstDraw(set).program->defines.at("N"), "7");
+  EXPECT_EQ(firstDraw(set).program->stages[1]->facts.uniforms.back().name, "typed");
 
   const Input job{"jobs", R"({"scene": "s.json", "size": [4, 2], "time": 1.5, "uniforms": {"gain": 9}})", 3};
   const Scene asked = Document(job, options, files).scene(0, files);

@@ -101,7 +101,8 @@ void expectSame(const Draw& a, const Draw& b) {
     return std::tuple(geometry.primitive, geometry.count, geometry.indices ? *geometry.indices->data : "",
                       *geometry.attributes.at("p").data, geometry.attributes.at("p").size, uniformOf(draw, "tint"),
                       draw.uniforms.contains("gain") ? uniformOf(draw, "gain") : std::vector<double>{},
-                      texture.source->files[0]->path(), texture.sampling, draw.state, draw.program->vertex->text);
+                      texture.source->files[0]->path(), texture.sampling, draw.state,
+                      draw.program->stages[0]->digest());
   };
   EXPECT_EQ(facts(a), facts(b));
 }

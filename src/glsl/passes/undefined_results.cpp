@@ -1,0 +1,160 @@
+#include <algorithm>
+
+#include "glsl/passes/rewrite.h"
+#include "glsl/syntax/constants.h"
+#include "glsl/syntax/loops.h"
+
+// Gives one result to operations that the language leaves undefined, and that real shaders run all the same. Defined
+// results stay the same to the bit: each guard only chooses, and folds away when its operands are constants.
+namespace glshot::glsl {
+namespace {
+
+// Declares an overload of a function that returns `type`, and returns its name. Its parameters are a, b and c, and
+// `component` makes each component of the result from theirs, which it calls {0}, {1} and {2}.
+std::string declareGuard(Rewrite& rewrite, std::string_view purpose, Precision precision, const Type& type,
+                         std::span<const Parameter> parameters, std::string_view component) {
+  const std::string_view qualifier = rewrite.qualifierFor(precision);
+  std::string name = fmt::format("glshot_{}{}", purpose, qualifier.substr(0, 1));
+  std::string heading;
+  for (char letter = 'a'; const Parameter& parameter : parameters) {
+    heading += fmt::format("{}{}{} {}", heading.empty() ? "" : ", ", qualifier, parameter.type->name, letter++);
+  }
+  if (rewrite.isNew(name + heading)) {
+    std::string components;
+    for (int index = 0; index < type.components(); ++index) {
+      const std::string part =
+          type.isMatrix() ? fmt::format("[{}][{}]", index / type.rows, index % type.rows) : fmt::format("[{}]", index);
+      const auto of = [&](size_t which) {
+        return std::string(1, static_cast<char>('a' + which)) +
+               (which < parameters.size() && !parameters[which].type->isScalar() ? part : "");
+      };
+      components += (index > 0 ? ", " : "") + fmt::format(fmt::runtime(component), of(0), of(1), of(2));
+    }
+    rewrite.declare(
+        fmt::format("{0}{1} {2}({3}) {{ return {1}({4}); }}", qualifier, type.name, name, heading, components));
+  }
+  return name;
+}
+
+void guardCall(Rewrite& rewrite, const Expression& call, std::string_view component) {
+  rewrite.edits.respell(
+      call.token, declareGuard(rewrite, call.text, call.precision, *call.type, call.function->parameters, component));
+}
+
+// How many components of two constants meet a condition, and how many there are. Nothing if one is not known.
+template <typename Condition>
+std::optional<std::pair<size_t, size_t>> countWhere(const Expression& first, const Expression& second,
+                                                    Condition holds) {
+  if (!first.isConstant || !second.isConstant) return std::nullopt;
+  const std::optional<Values> ones = evaluate(first);
+  const std::optional<Values> others = evaluate(second);
+  if (!ones || !others) return std::nullopt;
+  size_t count = 0;
+  for (size_t index = 0; index < ones->size(); ++index) count += holds((*ones)[index], others->at(index)) ? 1 : 0;
+  return std::pair(count, ones->size());
+}
+
+// A constant expression cannot call a guard. It is replaced by `settled` where all its components are undefined.
+template <typename Condition>
+void settle(Rewrite& rewrite, const Expression& call, Condition isUndefined, std::string_view component,
+            const std::string& settled) {
+  const auto counts = countWhere(call.operand(0), call.operand(1), isUndefined);
+  if (counts && counts->first == 0) return;
+  if (!call.isConstant) return guardCall(rewrite, call, component);
+  if (counts && counts->first == counts->second) rewrite.edits.replace(call.span, settled);
+}
+
+void settleSmoothstep(Rewrite& rewrite, const Expression& call) {
+  // No component but the first is compared, so only a scalar can be settled without step(), which may be hidden.
+  const std::string step = call.type->isScalar()
+                               ? fmt::format("float(({}) >= ({}))", call.operand(2).span, call.operand(0).span)
+                               : fmt::format("{}", call.span);
+  settle(rewrite, call, std::equal_to<>(), "{0} == {1} ? step({0}, {2}) : smoothstep({0}, {1}, {2})", step);
+}
+
+void settleAtan(Rewrite& rewrite, const Expression& call) {
+  const auto isOrigin = [](double y, double x) { return y == 0 && x == 0; };
+  settle(rewrite, call, isOrigin, "{0} == 0.0 && {1} == 0.0 ? 0.0 : atan({0}, {1})",
+         fmt::format("{}(0)", call.type->name));
+}
+
+// The language lets nothing but a constant choose from samplers, blocks and a fragment shader's outputs. A buffer has
+// the driver's own bounds, and the arrays between the middle stages have their rules.
+bool takesAnyIndex(const Expression& whole, Stage stage) {
+  const Type& part = whole.type->base();
+  if (part.kind == Type::Kind::Opaque || part.kind == Type::Kind::Block) return false;
+  const Variable* root = whole.root();
+  if (root == nullptr || root->isParameter) return true;
+  return root->storage != Storage::Buffer &&
+         (!whole.type->isArray() || root->storage != Storage::Out || stage == Stage::Vertex);
+}
+
+bool staysWithin(const Expression& index, int count) {
+  const std::optional<CountedLoop> loop = loopOfCounter(index);
+  return loop && loop->lowest >= 0 && loop->highest < count;
+}
+
+// Whether no amount of inlining and folding can make a constant zero of it.
+bool cannotFoldToZero(const Expression& divisor) {
+  if (divisor.isConstant) {
+    const std::optional<Values> values = evaluate(divisor);
+    return values && std::ranges::count(*values, 0.0) == 0;
+  }
+  const Variable* root = divisor.root();
+  return root != nullptr && (root->storage == Storage::Uniform || root->storage == Storage::Buffer);
+}
+
+}  // namespace
+
+// smoothstep with equal edges gives the step, and atan(0, 0) gives 0.
+void settleUndefinedCalls(Rewrite& rewrite) {
+  for (const Expression& call : rewrite.tree.expressions) {
+    if (call.isBuiltInCall("smoothstep")) settleSmoothstep(rewrite, call);
+    if (call.isBuiltInCall("atan") && call.operands.size() == 2) settleAtan(rewrite, call);
+  }
+}
+
+// As in WebGL, an index outside an array, a vector or a matrix gives the nearest element.
+void clampIndices(Rewrite& rewrite) {
+  for (const Expression& selection : rewrite.tree.expressions) {
+    if (selection.kind != Expression::Kind::Index || !selection.type->isKnown()) continue;
+    const Expression& whole = selection.operand(0);
+    const Expression& index = selection.operand(1);
+    const int count = whole.type->indexCount();
+    if (index.isConstant || count <= 0 || !takesAnyIndex(whole, rewrite.stage) || staysWithin(index, count)) continue;
+    const std::string_view clamped =
+        rewrite.version.isAtLeast(300, 130) ? "clamp({0}, {0} - {0}, {1})" : "{0} < 0 ? 0 : {0} > {1} ? {1} : {0}";
+    const std::string guard = declareGuard(rewrite, "index", Precision::High, *index.type,
+                                           std::array{Parameter{index.type}, Parameter{index.type}}, clamped);
+    rewrite.edits.wrap(index.span, guard + "((",
+                       fmt::format("), {}{})", count - 1, index.type->scalar == Scalar::Uint ? "u" : ""));
+  }
+}
+
+// llvmpipe compiles a division by a constant zero to nothing at all, so the result is whatever an earlier shader left.
+// The zero may appear only after inlining. A uniform that is never set makes it a zero like any other.
+void hideZeroDivisors(Rewrite& rewrite) {
+  const std::string never = fmt::format("uniform bool {};", kNeverUniform);
+  for (const Expression& operation : rewrite.tree.expressions) {
+    if (operation.operands.empty() || !operation.type->isReal() || operation.operand(0).isConstant) continue;
+    if (operation.isBuiltInCall("inverse")) {
+      const std::string_view qualifier = rewrite.qualifierFor(operation.precision);
+      rewrite.declare(never);
+      rewrite.declare(fmt::format(
+          "{0}{1} glshot_inverse{3}({0}{1} a) {{ return inverse(determinant(a) == 0.0 && {2} ? {1}(1) : a); }}",
+          qualifier, operation.type->name, kNeverUniform, qualifier.substr(0, 1)));
+      rewrite.edits.respell(operation.token, fmt::format("glshot_inverse{}", qualifier.substr(0, 1)));
+    }
+    if (operation.text != "/" && operation.text != "/=" && !operation.isBuiltInCall("mod")) continue;
+    const Expression& divisor = operation.operand(1);
+    if (cannotFoldToZero(divisor)) continue;
+    const Type* type = divisor.convertedTo != nullptr ? divisor.convertedTo : divisor.type;
+    rewrite.declare(never);
+    const std::string guard =
+        declareGuard(rewrite, "divisor", std::max(divisor.precision, Precision::Low), *type,
+                     std::array{Parameter{type}}, fmt::format("{{0}} == 0.0 && {} ? 1.0 : {{0}}", kNeverUniform));
+    rewrite.edits.wrap(divisor.span, guard + "(", ")");
+  }
+}
+
+}  // namespace glshot::glsl

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "glsl/syntax/tree.h"
+
+// What can be known of loops before they run.
+namespace glshot::glsl {
+
+// A variable of more numbers than this is zeroed by a loop.
+constexpr int kMostComponentsWithoutLoop = 32;
+
+// A loop such as "for (int i = 0; i < 8; i++)", whose counter nothing else changes.
+struct CountedLoop {
+  double lowest = 0;  // the counter stays within these in the body
+  double highest = 0;
+  double turns = 0;  // at most
+};
+
+std::optional<CountedLoop> countLoop(const Statement& loop);
+
+// The loop whose body `name` reads the counter in, if it is such a loop's.
+std::optional<CountedLoop> loopOfCounter(const Expression& name);
+
+// The most turns that all loops of one invocation can take between them, through both arms of every branch. Huge
+// where one is not counted. Setting a large array counts as a loop.
+double mostTurns(const Tree& tree);
+
+}  // namespace glshot::glsl

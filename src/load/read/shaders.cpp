@@ -1,0 +1,91 @@
+#include "load/read/shaders.h"
+
+#include <algorithm>
+
+#include "load/read/scene_builder.h"
+
+namespace glshot {
+namespace {
+
+bool isIdentifier(std::string_view name) {
+  return !name.empty() && !glsl::isDigit(name.front()) && std::ranges::all_of(name, glsl::isNameCharacter);
+}
+
+std::string readDefine(const Json& value) {
+  if (!isIdentifier(std::string_view(value.key).substr(0, value.key.find('(')))) {
+    throw badInput(value.keyWhere(), "\"{}\" cannot be the name of a #define", value.key);
+  }
+  if (value.isBool()) return value.isFalse() ? "0" : "1";
+  // A number keeps its spelling, since GLSL tells 1.0 from 1.
+  if (value.isNumber() || (value.isString() && value.text.find_first_of("\r\n") == std::string::npos))
+    return value.text;
+  throw wrongValue(value, "a number, a boolean or one line of text");
+}
+
+ShaderText readSourceLines(const Json& list) {
+  ShaderText text{.folder = list.origin->folder};
+  for (const Json& line : readItems(list, 1, SIZE_MAX, "a path, or a list of source lines")) {
+    if (!line.isString()) throw wrongValue(line, "a path, or a list of source lines");
+    Location where = line.where();
+    ++where.offset;  // past the quote
+    text.pieces.push_back({line.text, where});
+  }
+  return text;
+}
+
+}  // namespace
+
+const ShaderText& ShaderReader::textOf(const Json& value) {
+  if (value.isImported()) return builder_.imports.shaders.at(value.importedIndex());
+  if (!value.isString()) return written_.get(&value, [&] { return readSourceLines(value); });
+  if (value.text.find(';') != std::string::npos && value.text.find('{') != std::string::npos) {
+    throw badInput(value.where(), "a string here is a file's path; put source text in a list of lines: [\"...\"]");
+  }
+  const Path path = readPath(value);
+  return files_.get(path, [&] { return ShaderText::ofFile(path, builder_.files, value.where()); });
+}
+
+// A shader read without one of its defines would only have mistakes that follow from that one.
+ShaderReader::Defines ShaderReader::definesOf(const Settings& settings) {
+  Defines defines;
+  bool good = true;
+  for (const auto& named : settings.names("defines")) {
+    const Json& value = *named.second.value;
+    good &= attempt(builder_.mistakes,
+                    [&] { defines[value.key] = defines_.get(&value, [&] { return readDefine(value); }); });
+  }
+  if (!good) throw Abandoned();
+  return defines;
+}
+
+SharedShader ShaderReader::analyse(const Key& key, const ShadertoySetting& setting) {
+  const auto& [text, stage, defines] = key;
+  const std::vector<std::string>& folders = builder_.overrides.includeFolders;
+  const ShaderSettings settings{defines, {folders.begin(), folders.end()}, builder_.driverMacros};
+  SharedShader shader = stage == Stage::Fragment ? readFragmentShader(*text, setting, settings, builder_.files)
+                                                 : readShader(*text, stage, settings, builder_.files);
+  if (!shader->isShadertoy) plain_.emplace(key, shader);
+  return shader;
+}
+
+SharedShader ShaderReader::read(const Json& value, Stage stage, const Settings& settings, ShadertoySetting setting) {
+  const Key key{&textOf(value), stage, definesOf(settings)};
+  if (const auto known = plain_.find(key); known != plain_.end()) return known->second;
+  setting.isExported = value.isImported();
+  return shaders_.get({key, setting}, [&] { return analyse(key, setting); });
+}
+
+bool ShaderReader::isShadertoy(const Settings& settings) {
+  const Json* value = settings.find("shaders", "fragment");
+  Key key;
+  if (value == nullptr || !attempt(builder_.mistakes, [&] {
+        key = {&textOf(*value), Stage::Fragment, definesOf(settings)};
+      }))
+    return false;
+  SharedShader shader;
+  ErrorList reportedLater;
+  if (!reportedLater.attempt([&] { shader = analyse(key, {}); })) return false;
+  return shaders_.get({key, {}}, [&] { return shader; })->isShadertoy;
+}
+
+}  // namespace glshot
