@@ -110,6 +110,7 @@ CASES: dict[str, Callable[[], Race]] = {
     "Verify 8 scenes of 2048x2048": lambda: verify(False, 8, 2048),
     "Report 200 failures": lambda: verify(True, 200, 256),
     "Diff with --tolerance": lambda: diff_with("--tolerance", 3),
+    "Diff with --report": lambda: diff_with("--report", "ours/report", "--summary", "ours/summary.md"),
     "Diff with --ignore-edges": lambda: diff_with("--ignore-edges"),
     "Diff with --max-flip": lambda: diff_with("--max-flip", 0.5, status=0),
 }

@@ -93,16 +93,16 @@ double roundUp(double value, double stepsInOne) {
   return (steps / stepsInOne < value ? steps + 1 : steps) / stepsInOne;
 }
 
-std::string describeCount(int64_t pixels, Size size) {
+std::string describeShare(int64_t pixels, Size size) {
   const double percent = 100.0 * static_cast<double>(pixels) / static_cast<double>(size.area());
-  const std::string share = percent < 0.01 ? "under 0.01%" : fmt::format("{:.3g}%", percent);
-  return fmt::format("{} ({})", counted(pixels, "pixel"), share);
+  return percent < 0.01 ? "under 0.01%" : fmt::format("{:.3g}%", percent);
 }
 
 std::string describeAmount(int64_t pixels, double levels, Size size) {
   const std::string amount =
       std::isinf(levels) ? "NaN or infinity against a number" : fmt::format("by up to {} of 255", roundUp(levels, 100));
-  return fmt::format("{} {}, {}", describeCount(pixels, size), pixels == 1 ? "differs" : "differ", amount);
+  return fmt::format("{} ({}) {}, {}", counted(pixels, "pixel"), describeShare(pixels, size),
+                     pixels == 1 ? "differs" : "differ", amount);
 }
 
 std::string describePlace(const Rect& bounds) {
@@ -217,7 +217,9 @@ std::string describeBriefly(const Comparison& comparison) {
   const Size before = comparison.expectedSize;
   const Size size = comparison.actualSize;
   if (before != size) return fmt::format("{}x{} to {}x{}", before.width, before.height, size.width, size.height);
-  return fmt::format("{}, by up to {}", describeCount(comparison.differingPixels, size),
+  const int64_t pixels = comparison.differingPixels;
+  const bool isMany = pixels >= 1000 && pixels * 1000 >= size.area();
+  return fmt::format("{}, by up to {}", isMany ? describeShare(pixels, size) + " of pixels" : counted(pixels, "pixel"),
                      roundUp(comparison.maxDifference, 100));
 }
 

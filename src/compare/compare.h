@@ -31,7 +31,7 @@ Comparison compareImages(const Image& expected, const Image& actual, const Toler
 // For a failure: how many pixels, by how much, where, and which small tolerance would have passed, if any.
 std::string explainFailure(const Comparison& comparison, const Tolerance& tolerance);
 
-// For a list of failures: "3 pixels (0.156%), by up to 7", or "16x16 to 32x16".
+// For a list of failures: "3 pixels, by up to 7", "40% of pixels, by up to 7" or "16x16 to 32x16".
 std::string describeBriefly(const Comparison& comparison);
 
 // Whether all differing pixels get one red, or a shade that tells how far off each is.

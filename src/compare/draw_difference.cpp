@@ -162,7 +162,7 @@ std::vector<LegendEntry> differenceLegend() {
   for (size_t step = 0; step < kShadeLevels.size(); ++step)
     add(kShadesByAmount[step], fmt::format("{}up to {}", step == 0 ? "off by " : "", kShadeLevels[step]));
   add(kShadesByAmount.back(), fmt::format("over {} of 255", kShadeLevels.back()));
-  add(kNearbyTint, "unchanged, but near a difference");
+  add(kNearbyTint, "around a difference");
   add(kForgivenEdge, "forgiven edge");
   add(kIgnoredTint, "ignored");
   add(kInOneImageOnly, "outside one picture");

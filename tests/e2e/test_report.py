@@ -9,6 +9,7 @@ from PIL import Image
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -150,7 +151,7 @@ class Report(GlshotTest):
         self.assertEqual(self.text("#summary"), "4 failed, 1 error, 1 missing, 1 passed")
         self.assertEqual(list(zip(self.rows(), self.rows(".badge"), self.rows(".amount"))), [
             ("wrong", "expect", ""), ("wide", "resized", "8x16 to 16x16"),
-            ("spot", "changed", "1 pixel (0.391%), by up to 252"), ("golden/gone.png", "unclaimed", ""),
+            ("spot", "changed", "1 pixel, by up to 252"), ("golden/gone.png", "unclaimed", ""),
             ("broken", "error", ""), ("new", "missing", ""), ("a-fine", "ok", "")])
         self.press("jjj")
         self.assertEqual((self.pictures(), self.find("#accept").is_displayed()), (["golden"], False))
@@ -218,6 +219,9 @@ class Report(GlshotTest):
         left = self.find(".pane img").location["x"]
         self.drag(".pane", 40)
         self.assertAlmostEqual(self.find(".pane img").location["x"], left + 40, delta=1)
+        width = self.find(".pane img").rect["width"]
+        ActionChains(self.browser).scroll_from_origin(ScrollOrigin.from_element(self.find(".pane")), 0, -50).perform()
+        self.wait(lambda: abs(self.find(".pane img").rect["width"] - 1.25 * width) < 1)
         self.press("3")
         for shown in (True, False, True):
             self.wait(lambda: self.find(".layer + .layer").is_displayed() == shown)
@@ -375,6 +379,9 @@ class Report(GlshotTest):
         self.assertEqual(len(self.browser.find_elements(By.TAG_NAME, "img")), 1)
         self.press("/", "0999")
         self.assertEqual((self.text("#name"), self.pictures()), ("many_0999", ["actual"]))
+        self.press(Keys.ESCAPE)
+        in_sight = "return document.elementFromPoint(...arguments[0]).closest('button').title"
+        self.assertEqual(self.browser.execute_script(in_sight, self.middle("[aria-current]")), "many_0999")
 
     def test_a_second_run_removes_only_its_own_stale_files(self):
         self.one_wrong_pixel()

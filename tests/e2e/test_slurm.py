@@ -63,6 +63,16 @@ class SlurmTest(ProcessTest):
         self.assertEqual(output, "shards: 2, inputs: 1, failed: 1, files: 0\n")
         self.assertIn("golden/a.png", errors)
 
+    def test_a_limit_holds_shards_back(self):
+        self.write("a.json", counting(3))
+        self.write("noting", f'#!/bin/sh\necho start >>log\nsleep 1\necho end >>log\nexec "{GLSHOT}" "$@"')
+        (self.dir / "noting").chmod(0o755)
+        process = self.submit("3%1", "--", "render", "a.json", "-o", "out/", program=self.dir / "noting")
+        self.assertEqual(self.finish(process, 0)[0], "shards: 3, inputs: 1, failed: 0, files: 3\n")
+        self.assertEqual((self.dir / "log").read_text().split(), ["start", "end"] * 3)
+        for words, message in ((["3%0"], "expected SHARDS[%LIMIT]"), (["3", "--array=0-2%1"], "write 3%8")):
+            self.assertIn(message, self.finish(self.submit(*words, "--", "render", "a.json"), 2)[1])
+
     def test_a_refused_submission_is_status_3(self):
         _, errors = self.finish(self.submit("2", "--partition=none", "--", "render", "a.json"), 3)
         self.assertIn("slurm-render: error: no shard ran", errors)

@@ -50,18 +50,17 @@ std::string codeSpan(const std::string& raw) {
       text, [](unsigned char byte) { return byte < ' '; }, ' ');
   std::string fence = "`";
   while (text.find(fence) != std::string::npos) fence += '`';
-  return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "", text);
+  // Markdown drops one space from each end.
+  return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 || text.starts_with(' ') ? " " : "", text);
 }
 
-std::string itemOf(const Result& result) {
+// Empty where the heading says all.
+std::string detailOf(const Result& result) {
   const Verdict& verdict = result.verdict;
-  const std::string item = "- " + codeSpan(verdict.name);
-  if (result.kind == ResultKind::Changed || result.kind == ResultKind::Resized) {
-    if (verdict.comparison) return item + ": " + describeBriefly(*verdict.comparison);
-  } else if (result.kind != ResultKind::Expect && result.kind != ResultKind::Error) {
-    return item;  // the heading says all
-  }
-  return item + ": " + codeSpan(verdict.message.substr(0, verdict.message.find('\n')));
+  const bool differs = result.kind == ResultKind::Changed || result.kind == ResultKind::Resized;
+  if (differs && verdict.comparison) return ": " + describeBriefly(*verdict.comparison);
+  if (!differs && result.kind != ResultKind::Expect && result.kind != ResultKind::Error) return "";
+  return ": " + codeSpan(verdict.message.substr(0, verdict.message.find('\n')));
 }
 
 std::string sectionOf(ResultKind kind, const Results& results) {
@@ -70,7 +69,8 @@ std::string sectionOf(ResultKind kind, const Results& results) {
   std::string text = fmt::format("**{} ({})**\n\n", headingOf(kind), count);
   size_t listed = 0;
   for (const Result& result : results.all) {
-    if (result.kind == kind && listed++ < kMostOfAKind) text += itemOf(result) + "\n";
+    if (result.kind == kind && listed++ < kMostOfAKind)
+      text += fmt::format("- {}{}\n", codeSpan(result.verdict.name), detailOf(result));
   }
   if (count > kMostOfAKind) text += fmt::format("- and {} more\n", count - kMostOfAKind);
   return text + "\n";

@@ -337,6 +337,41 @@ TEST(DrawDifference, ShowsWhatOnlyOneImageCovers) {
   EXPECT_EQ(colourAt(picture, 0, 8), (std::array{255, 0, 255}));
 }
 
+TEST(DrawDifference, ShadesByAmountOnlyWhenAsked) {
+  const Image black = filled({0, 0, 0, 255}, U8, {256, 1});
+  const Image ramp = paint({256, 1}, 3, U8, [](int x, int, int) { return x; });
+  const Image plain = drawDifference(black, ramp, {});
+  const Image shaded = drawDifference(black, ramp, {}, 1, Shading::ByAmount);
+  const std::vector<LegendEntry> legend = differenceLegend();
+  for (const auto& [level, step] : {std::pair{1, 0}, {2, 0}, {3, 1}, {16, 1}, {17, 2}, {64, 2}, {65, 3}, {255, 3}}) {
+    const auto [red, green, blue] = colourAt(shaded, level, 0);
+    EXPECT_EQ(fmt::format("#{:02x}{:02x}{:02x}", red, green, blue), legend[step].colour) << level;
+    EXPECT_EQ(colourAt(plain, level, 0), (std::array{255, 0, 0}));
+  }
+}
+
+std::vector<Point> tourOf(const Image& actual, const Tolerance& tolerance = {}) {
+  const Image black = filled({0, 0, 0, 255}, U8, actual.size);
+  return tourOfDifferences(black, actual, tolerance, compareImages(black, actual, tolerance));
+}
+
+TEST(TourOfDifferences, VisitsEachSpotBeforeASecondPixelOfOne) {
+  Image image = withRect(filled({0, 0, 0, 255}), {3, 3, 2, 1}, {90, 0, 0, 255});
+  image = withRect(withRect(std::move(image), {40, 30, 1, 1}, {0, 5, 0, 255}), {20, 9, 1, 1}, {0, 0, 200, 255});
+  EXPECT_EQ(tourOf(image), (std::vector<Point>{{20, 9}, {3, 3}, {40, 30}, {4, 3}}));
+  EXPECT_EQ(tourOf(image, {.levels = 5, .ignore = {{20, 9, 1, 1}}}), (std::vector<Point>{{3, 3}, {4, 3}}));
+  EXPECT_TRUE(tourOf(filled({0, 0, 0, 255})).empty());
+}
+
+TEST(TourOfDifferences, StaysShortAndFindsASmallSpotBesideALargeOne) {
+  Image image = withRect(filled({0, 0, 0, 255}, U8, {640, 480}), {0, 0, 300, 480}, {90, 0, 0, 255});
+  image = withRect(withRect(std::move(image), {123, 45, 1, 1}, {91, 0, 0, 255}), {639, 479, 1, 1}, {1, 0, 0, 255});
+  const std::vector<Point> tour = tourOf(image);
+  EXPECT_LE(tour.size(), 256U);
+  EXPECT_EQ(tour.front(), (Point{123, 45}));
+  EXPECT_LT(std::ranges::find(tour, Point{639, 479}) - tour.begin(), 3);
+}
+
 TEST(IsInvisible, NeedsColourAndNoAlpha) {
   EXPECT_TRUE(isInvisible(withRect(filled({0, 0, 0, 0}), {47, 39, 1, 1}, {0, 0, 1, 0})));
   EXPECT_FALSE(isInvisible(filled({0, 0, 0, 0})));

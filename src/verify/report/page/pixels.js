@@ -1,7 +1,7 @@
 // The values of one pixel. They come from a script beside each failure's pictures, which is loaded when first needed.
 
 const HELP = "Point at a pixel for its values, and click or tap to keep them. " +
-  "Double-click, scroll or pinch to zoom; drag to pan.";
+  "Double-click, pinch or Ctrl+scroll to zoom; drag to pan.";
 const NO_VALUES = "The values cannot be loaded from the report's images folder.";
 
 let loaded = null; // the last entry whose values were asked for, and their promise

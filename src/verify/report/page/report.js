@@ -7,12 +7,13 @@ const NOTES = {
   skipped: "This has no golden frame and no expectation.",
 };
 const KEPT_LETTERS = 16; // at the end of a name that is too long for the list
+const ROWS_IN_A_BLOCK = 100; // the browser skips the blocks that are out of sight
 const SLIDER_STEP = 2;
 // Pasting this does nothing, where the command of an earlier result would accept the wrong change.
 const NO_COMMAND = "# no command accepts this result";
 
 const byAddress = new Map();
-let shown = entries;
+let shown = []; // by the filter
 let current = null;
 
 function select(entry) {
@@ -30,7 +31,6 @@ function describe(entry) {
   entry.row.setAttribute("aria-current", true);
   entry.row.tabIndex = 0; // the list is one stop for Tab
   if (byId("list").contains(document.activeElement)) entry.row.focus();
-  entry.row.scrollIntoView({ block: "nearest" });
   Object.assign(byId("status"), { className: `badge ${entry.kind}`, textContent: entry.kind });
   byId("name").textContent = entry.name;
   byId("input").textContent = entry.input;
@@ -46,6 +46,7 @@ function describe(entry) {
 
 function showPosition() {
   const index = shown.indexOf(current);
+  current.row.scrollIntoView({ block: "nearest" });
   byId("position").textContent = `${index + 1} of ${shown.length}`;
   byId("previous").disabled = index === 0;
   byId("next").disabled = index === shown.length - 1;
@@ -95,6 +96,9 @@ function narrowList(text) {
     const searched = `${entry.name} ${entry.input}`.toLowerCase();
     entry.row.hidden = !words.every((word) => searched.includes(word));
   }
+  for (const block of byId("list").children) {
+    block.style.setProperty("--rows", block.querySelectorAll("button:not([hidden])").length);
+  }
   shown = entries.filter((entry) => !entry.row.hidden);
   byId("filtered").textContent = shown.length < entries.length ? `Showing ${shown.length} of ${entries.length}` : "";
 }
@@ -112,8 +116,9 @@ function copyCommand() {
     event.clipboardData.setData("text/plain", current?.command ?? NO_COMMAND);
     event.preventDefault();
   };
-  getSelection().selectAllChildren(byId(current?.command ? "command" : "not-copied"));
+  getSelection().selectAllChildren(byId("command"));
   byId("not-copied").hidden = Boolean(current?.command);
+  byId("not-copied").scrollIntoView({ block: "nearest" });
   byId("copy").textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
   document.oncopy = null;
 }
@@ -160,16 +165,17 @@ function makeRow(entry) {
       element("span", { className: "amount" }, entry.amount ?? "")));
 }
 
-for (const entry of entries) {
+for (const [index, entry] of entries.entries()) {
   // An input's error has the name of its picture, and inputs that collide have the same name.
   entry.address = entry.name;
   for (let copy = 2; byAddress.has(entry.address); ++copy) entry.address = `${entry.name}~${copy}`;
   byAddress.set(entry.address, entry);
-  entry.row = byId("list").appendChild(makeRow(entry));
+  if (index % ROWS_IN_A_BLOCK === 0) byId("list").append(element("div"));
+  entry.row = byId("list").lastChild.appendChild(makeRow(entry));
 }
 document.title = `${report.summary} - ${report.title}`;
 byId("title").textContent = report.title;
-byId("summary").textContent = report.summary;
+byId("summary").append(...report.summary.split(/(?<=, )/).map((count) => element("span", {}, count)));
 byId("summary").className = entries.every((entry) => entry.kind in NOTES) ? "ok" : "failed";
 byId("hints").append(...report.hints.map((hint) => element("p", {}, `${hint}.`)));
 byId("empty").textContent = entries.length ? "Nothing matches the filter." : "Nothing was checked.";

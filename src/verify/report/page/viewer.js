@@ -156,13 +156,13 @@ function setMode(wanted) {
 }
 
 function showPictures(entry) {
-  Object.assign(view, { entry, zoom: null, stops: 0 });
+  Object.assign(view, { entry, zoom: null, hovered: null, stops: 0 });
   byId("lost").hidden = true;
   byId("viewer").hidden = !entry?.pictures;
   byId("zoom-difference").disabled = !entry?.pictures || !(entry.hasTour || marks().length);
   byId("stop").value = "";
   setMode(view.mode);
-  if (entry?.pictures) showValues({ chosen: marks()[0]?.pixel, hovered: null });
+  if (entry?.pictures) showValues({ chosen: marks()[0]?.pixel });
 }
 
 function swatch(colour) {
