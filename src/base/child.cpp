@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -35,7 +35,7 @@ Child Child::fork(const std::function<int()>& body) {
   _exit([&]() noexcept { return body(); }());
 }
 
-Child Child::run(std::span<const std::string> arguments, int input, int output) {
+Child Child::run(std::span<const std::string> arguments, std::array<int, 4> descriptors) {
   std::vector<char*> pointers;
   for (const std::string& argument : arguments) pointers.push_back(const_cast<char*>(argument.c_str()));
   pointers.push_back(nullptr);
@@ -47,12 +47,14 @@ Child Child::run(std::span<const std::string> arguments, int input, int output) 
   Descriptor reporter(ends[1]);
   // Other threads may be running, so the copy makes system calls only.
   Child child = fork([&] {
-    dup2(input, STDIN_FILENO);
-    dup2(output, STDOUT_FILENO);
-    dup2(output, STDERR_FILENO);
+    // Any of them may have a number that another is about to get.
+    const auto outOfTheWay = [&](int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, descriptors.size()); };
+    const int report = outOfTheWay(reporter.get());
+    std::ranges::transform(descriptors, descriptors.begin(), outOfTheWay);
+    for (int number = 0; const int descriptor : descriptors) dup2(descriptor, number++);
     execvp(pointers[0], pointers.data());
     const int number = errno;
-    return write(reporter.get(), &number, sizeof number) < 0 ? 126 : 127;
+    return write(report, &number, sizeof number) < 0 ? 126 : 127;
   });
   reporter = Descriptor();
   int number = 0;

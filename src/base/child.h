@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <functional>
 #include <span>
 #include <string>
@@ -25,9 +26,9 @@ class Child {
   // A copy of this process, which must have no other thread. It exits with what `body` returns.
   static Child fork(const std::function<int()>& body);
 
-  // The program arguments[0], found on PATH, with no shell between. It reads `input`, and both its streams go to
-  // `output`. Throws std::system_error if it cannot be started.
-  static Child run(std::span<const std::string> arguments, int input, int output);
+  // The program arguments[0], found on PATH, with no shell between. `descriptors` become its own 0 to 3.
+  // Throws std::system_error if it cannot be started.
+  static Child run(std::span<const std::string> arguments, std::array<int, 4> descriptors);
 
   Child(Child&& other) noexcept : id_(std::exchange(other.id_, 0)) {}
   Child& operator=(Child&&) = delete;

@@ -11,7 +11,7 @@ Command diffCommand() {
   const auto owner = std::make_shared<DiffOptions>();
   DiffOptions& options = *owner;
   return {.name = "diff",
-          .summary = "Compare two images, or two folders of them",
+          .summary = "Compare two images, videos or animations, or two folders of them",
           .arguments = {{"A", "", "The expected image or folder", [&](Text path) { options.expected = path; }},
                         {"B", "", "The actual image or folder", [&](Text path) { options.actual = path; }}},
           .groups = {toleranceOptionGroup(options.tolerance),

@@ -143,21 +143,22 @@ std::vector<OptionGroup> runOptionGroups(RunOptions& options) {
 }
 
 OptionGroup outputOptionGroup(OutputOptions& options) {
-  return {"Output",
-          {action({"-o,--output", "OUT", "A file, folder/, f%03d.png, a video, or - for a pipe",
-                   [&](Text text) { options.path = text; }}),
-           choice("--format", "TYPE", "The type where -o has none: png, jpg, exr, raw, mp4, ...",
-                  {"png", "jpg", "jpeg", "bmp", "tga", "hdr", "exr", "raw", "mp4", "webm", "mov", "gif"},
-                  [&](Text format) { options.format = format; }),
-           {"--quality", "N", "JPEG's quality, from 1 to 100 (default: 90)",
-            [&](Text text) { options.quality = parseWhole(text, 1, 100); }},
-           choice("--bits", "8|16", "Bits a channel of PNG", {"8", "16"},
-                  [&](Text bits) { options.bits = std::stoi(bits); }),
-           choice("--compression", "fast|small", "Trade time for size", {"fast", "small"},
-                  [&](Text kind) { options.compression = kind == "small" ? Compression::Small : Compression::Fast; }),
-           {"--from-target", "NAME", "Write a named target, or depth, instead",
-            [&](Text text) { options.fromTarget = text; }},
-           action(flag("--resume", "Keep outputs that are finished and up to date", options.resume))}};
+  return {
+      "Output",
+      {action({"-o,--output", "OUT", "A file, folder/, f%03d.png, a video, or - for a pipe",
+               [&](Text text) { options.path = text; }}),
+       choice("--format", "TYPE", "The type where -o has none: png, jpg, exr, raw, mp4, ...",
+              {"png", "jpg", "jpeg", "webp", "bmp", "tga", "hdr", "exr", "raw", "mp4", "webm", "mov", "gif", "apng"},
+              [&](Text format) { options.format = format; }),
+       {"--quality", "N", "JPEG's quality, from 1 to 100 (default: 90)",
+        [&](Text text) { options.quality = parseWhole(text, 1, 100); }},
+       choice("--bits", "8|16", "Bits a channel of PNG", {"8", "16"},
+              [&](Text bits) { options.bits = std::stoi(bits); }),
+       choice("--compression", "fast|small", "Trade time for size", {"fast", "small"},
+              [&](Text kind) { options.compression = kind == "small" ? Compression::Small : Compression::Fast; }),
+       {"--from-target", "NAME", "Write a named target, or depth, instead",
+        [&](Text text) { options.fromTarget = text; }},
+       action(flag("--resume", "Keep outputs that are finished and up to date", options.resume))}};
 }
 
 }  // namespace glshot

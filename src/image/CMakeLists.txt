@@ -1,4 +1,4 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libisal zlib libjpeg libwebp libwebpdemux libexif OpenEXR)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libisal zlib libjpeg libwebp libwebpdemux libexif OpenEXR lcms2)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 glshot_library(image)

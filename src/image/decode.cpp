@@ -28,14 +28,15 @@ struct Reader {
   Signature signature;
   ImageHeader (*readHeader)(std::string_view);
   Image (*readPixels)(std::string_view);
+  ColorProfile (*readProfile)(std::string_view) = nullptr;
 };
 
 constexpr Reader kReaders[] = {
-    {{"PNG", kPngSignature.substr(0, 4)}, readPngHeader, readPng},
-    {{"JPEG", "\xFF\xD8\xFF"}, readJpegHeader, readJpeg},
-    {{"WebP", "WEBP", 8}, readWebpHeader, readWebp},
+    {{"PNG", kPngSignature.substr(0, 4)}, readPngHeader, readPng, readPngProfile},
+    {{"JPEG", "\xFF\xD8\xFF"}, readJpegHeader, readJpeg, readJpegProfile},
+    {{"WebP", "WEBP", 8}, readWebpHeader, readWebp, readWebpProfile},
     {{"EXR", "v/1\x01"}, readExrHeader, readExr},
-    {{"BMP", "BM"}, readBmpHeader, readBmp},
+    {{"BMP", "BM"}, readBmpHeader, readBmp, readBmpProfile},
     {{"GIF", "GIF8"}, readGifHeader, readGif},
     {{"HDR", "#?R"}, readHdrHeader, readHdr},
 };
@@ -88,13 +89,9 @@ std::string whyUnsupported(std::string_view file) {
 // Runs `step` on the file's reader and checked header, and puts the file's name into any refusal.
 template <typename Step>
 auto withReader(std::string_view file, const Path& name, const Location& namedAt, Step&& step) {
-  const auto refusal = [&](std::string_view kind, std::string_view cause) {
-    return badInput(namedAt.file ? namedAt : Location::ofFile(name), "cannot read {}\"{}\": {}", kind, name.string(),
-                    cause);
-  };
   const Reader* reader = std::ranges::find_if(kReaders, [&](const Reader& r) { return r.signature.matches(file); });
   if (reader == std::end(kReaders)) {
-    if (!looksLikeTga(file)) throw refusal("", whyUnsupported(file));
+    if (!looksLikeTga(file)) throw cannotReadImage("", name, namedAt, whyUnsupported(file));
     reader = &kTgaReader;
   }
   try {
@@ -106,19 +103,43 @@ auto withReader(std::string_view file, const Path& name, const Location& namedAt
     }
     return step(*reader, Size{static_cast<int>(header.width), static_cast<int>(header.height)}, header.orientation);
   } catch (const UnreadableImage& error) {
-    throw refusal(fmt::format("the {} image ", reader->signature.name), error.what());
+    throw cannotReadImage(reader->signature.name, name, namedAt, error.what());
   }
+}
+
+Image readAsSrgb(const Reader& reader, std::string_view file) {
+  if (reader.readProfile == nullptr) return reader.readPixels(file);
+  const ColorProfile profile = reader.readProfile(file);
+  if (reader.readPixels == readJpeg && profile.isOfInks()) {
+    if (std::optional<Image> converted = inksToSrgb(readJpegChannels(file), profile)) return std::move(*converted);
+  }
+  return convertToSrgb(reader.readPixels(file), profile);
+}
+
+// Where alpha is 0, the colour is light that hides nothing, and stays.
+void divideByAlpha(Image& floats) {
+  auto* pixel = reinterpret_cast<float*>(floats.bytes.get());
+  for (int64_t left = floats.size.area(); left > 0; --left, pixel += floats.channels) {
+    const float alpha = pixel[floats.channels - 1];
+    for (int c = 0; alpha != 0 && alpha != 1 && c < floats.channels - 1; ++c) pixel[c] /= alpha;
+  }
+  floats.premultiplied = false;
 }
 
 }  // namespace
 
-Image decodeImage(std::string_view bytes, const Path& name, const Location& namedAt, int64_t mostPixels) {
+Error cannotReadImage(std::string_view format, const Path& name, const Location& namedAt, std::string_view cause) {
+  return badInput(namedAt.file ? namedAt : Location::ofFile(name), "cannot read {}\"{}\": {}",
+                  format.empty() ? "" : fmt::format("the {} image ", format), name.string(), cause);
+}
+
+Image decodeImage(std::string_view bytes, const Path& name, const Location& namedAt, int64_t mostPixels,
+                  ColorHandling colors) {
   return withReader(bytes, name, namedAt, [&](const Reader& reader, Size size, int orientation) {
-    if (size.area() > mostPixels) {
-      throw UnreadableImage(
-          fmt::format("it is {}x{}, past the limit of {} pixels", size.width, size.height, mostPixels));
-    }
-    return turnUpright(reader.readPixels(bytes), orientation);
+    if (size.area() > mostPixels) throw pastPixelLimit(size, mostPixels);
+    Image image = colors.toSrgb ? readAsSrgb(reader, bytes) : reader.readPixels(bytes);
+    if (image.premultiplied && !colors.keepsPremultiplied) divideByAlpha(image);
+    return turnUpright(std::move(image), orientation);
   });
 }
 
@@ -135,7 +156,8 @@ bool hasImageExtension(const Path& path) {
       ".png"sv, ".apng"sv, ".jpg"sv, ".jpeg"sv, ".jpe"sv,  ".jfif"sv, ".bmp"sv,  ".tga"sv,  ".gif"sv, ".hdr"sv,
       ".exr"sv, ".webp"sv, ".tif"sv, ".tiff"sv, ".avif"sv, ".heic"sv, ".heif"sv, ".jxl"sv,  ".jp2"sv, ".psd"sv,
       ".xcf"sv, ".dds"sv,  ".ktx"sv, ".ktx2"sv, ".qoi"sv,  ".pbm"sv,  ".pgm"sv,  ".ppm"sv,  ".pnm"sv, ".pam"sv,
-      ".pfm"sv, ".ico"sv,  ".svg"sv, ".dng"sv,  ".raw"sv,  ".mp4"sv,  ".mov"sv,  ".webm"sv, ".mkv"sv, ".avi"sv};
+      ".pfm"sv, ".ico"sv,  ".svg"sv, ".dng"sv,  ".raw"sv,  ".mp4"sv,  ".mov"sv,  ".webm"sv, ".mkv"sv, ".avi"sv,
+      ".m4v"sv, ".ogv"sv,  ".mpg"sv, ".mpeg"sv, ".mts"sv,  ".3gp"sv};
   // macOS leaves a "._NAME" of attributes beside each file that it copies to another system.
   return !path.filename().string().starts_with("._") &&
          std::ranges::count(kExtensions, lowerCase(path.extension().string())) != 0;

@@ -34,7 +34,7 @@ constexpr Writer kWriters[] = {
     {ImageFormat::Png, "png", writePng}, {ImageFormat::Jpeg, "jpg", writeJpeg, 65500},
     {ImageFormat::Bmp, "bmp", writeBmp}, {ImageFormat::Tga, "tga", writeTga, 65535},
     {ImageFormat::Hdr, "hdr", writeHdr}, {ImageFormat::Exr, "exr", writeExr},
-    {ImageFormat::Raw, "raw", writeRaw},
+    {ImageFormat::Raw, "raw", writeRaw}, {ImageFormat::Webp, "webp", writeWebp, 16383},
 };
 
 const Writer& writerOf(ImageFormat format) { return *std::ranges::find(kWriters, format, &Writer::format); }
@@ -44,6 +44,7 @@ const Writer& writerOf(ImageFormat format) { return *std::ranges::find(kWriters,
 std::optional<ImageFormat> imageFormatNamed(std::string_view name) {
   const std::string lower = lowerCase(name);
   if (lower == "jpeg") return ImageFormat::Jpeg;
+  if (lower == "apng") return ImageFormat::Png;
   const Writer* writer = std::ranges::find(kWriters, lower, &Writer::extension);
   return writer == std::end(kWriters) ? std::nullopt : std::optional(writer->format);
 }

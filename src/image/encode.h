@@ -11,7 +11,7 @@
 
 namespace glshot {
 
-enum class ImageFormat { Png, Jpeg, Bmp, Tga, Hdr, Exr, Raw };
+enum class ImageFormat { Png, Jpeg, Webp, Bmp, Tga, Hdr, Exr, Raw };
 enum class Compression { Fast, Small };
 
 struct EncodeOptions {
@@ -21,6 +21,8 @@ struct EncodeOptions {
   Tags tags;                    // Raw holds none
   int threads = 1;              // never changes the bytes
   bool favoursReading = false;  // over size, for a PNG that is decoded again and again
+  bool alwaysHasAlpha = false;  // of a PNG, even an opaque one
+  bool isData = false;          // an EXR then holds the numbers as they are, and says so
 };
 
 // From an extension without its dot, or a --format value, in any letter case.
@@ -31,7 +33,7 @@ std::string_view extensionOf(ImageFormat format);
 void requireEncodable(Size size, ImageFormat format, const Location& where = {});
 
 // Hands the file to `write`, in pieces. A PNG has the image's depth (U8 or U16). JPEG and HDR, which have no
-// alpha, show the picture over black. Thread-safe.
+// alpha, show the picture over black, and EXR is premultiplied. Thread-safe.
 void encodeImage(const Image& image, const EncodeOptions& options, const std::function<void(std::string_view)>& write);
 
 // Atomically.

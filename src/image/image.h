@@ -19,6 +19,7 @@ struct Image {
   SampleType type = SampleType::U8;
   bool bottomUp = false;  // the order of rows in memory; GL's is kept so that no pass is spent on flipping
   ByteBlock bytes;
+  bool premultiplied = false;  // only of an EXR that was asked for as it is stored
 
   // The pixels are not initialised.
   static Image allocate(Size size, int channels, SampleType type, bool bottomUp = false);

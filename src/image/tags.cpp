@@ -78,6 +78,11 @@ std::string closingTagBlock(Tags tags, uint32_t checksum) {
   return tagBlock(tags);
 }
 
+std::string webpTagChunkStart(const Tags& tags) {
+  const size_t bytes = closingTagBlock(tags, 0).size();
+  return "glsh" + littleEndian<uint32_t>(bytes + bytes % 2) + std::string(bytes % 2, '\0');  // its length must be even
+}
+
 Tags readTags(const Path& path) try {
   const FileParts file(path);
   const std::string head = file.read(0, kSearchedBytes);

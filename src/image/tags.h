@@ -19,6 +19,9 @@ std::string tagBlock(const Tags& tags);
 // The same with the checksum of all that comes before it. It ends every format but PNG, which has checksums of its own.
 std::string closingTagBlock(Tags tags, uint32_t checksum);
 
+// In a WebP, that block is the end of a chunk. This is the rest of it.
+std::string webpTagChunkStart(const Tags& tags);
+
 // Empty for a file that is missing or another tool's.
 Tags readTags(const Path& path);
 

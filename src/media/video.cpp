@@ -2,33 +2,21 @@
 
 #include <endian.h>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstring>
-#include <system_error>
-#include <vector>
 
-#include "base/limits.h"
 #include "image/encode.h"
 
 namespace glshot {
 namespace {
 
-using Arguments = std::vector<std::string>;
-
 // GIF counts in hundredths of a second, and browsers show a frame of one hundredth for ten.
 constexpr double kFastestGif = 50;
 constexpr std::string_view kSealStart = "glshot ";
 constexpr size_t kMostSealBytes = 64;
-constexpr size_t kMostMessageBytes = 2000;
-
-void append(Arguments& arguments, const Arguments& more) {
-  arguments.insert(arguments.end(), more.begin(), more.end());
-}
 
 Arguments codecArguments(const VideoSettings& settings) {
   // A palette for each frame, since one for the whole would hold every frame in memory.
@@ -37,11 +25,15 @@ Arguments codecArguments(const VideoSettings& settings) {
             "0"};
   }
   // Left alone, ffmpeg converts by BT.601 and says nothing, and players then assume BT.709.
-  std::string filters = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p";
-  Arguments arguments{"-colorspace", "bt709",        "-color_primaries", "bt709",
-                      "-color_trc",  "iec61966-2-1", "-color_range",     "tv"};
+  // The tags go on the frames, since ffmpeg 7.1 and later take them from nowhere else.
+  std::string filters = fmt::format(
+      "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd{},format={},"
+      "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv",
+      // Its quick way takes pixels in pairs, and gives the last of an odd row a stranger's colour.
+      settings.size.width % 2 == 1 ? "+full_chroma_inp" : "", settings.hasAlpha ? "yuva420p" : "yuv420p");
   // x264's bytes depend on its number of threads.
-  append(arguments, {"-threads", "4"});
+  Arguments arguments{"-threads", "4"};
+  if (settings.sound) append(arguments, {"-c:a", settings.format == "webm" ? "libopus" : "aac", "-b:a", "192k"});
   if (settings.format == "webm") {
     append(arguments, {"-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-cpu-used", "4", "-row-mt", "1"});
   } else {
@@ -64,8 +56,10 @@ double rateInFile(const VideoSettings& settings) {
 
 Arguments ffmpegArguments(const VideoSettings& settings, const Path& output) {
   Arguments arguments{"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror", "-y"};
-  append(arguments, {"-f", "rawvideo", "-pixel_format", "rgb0", "-framerate", fmt::format("{}", rateInFile(settings)),
-                     "-video_size", fmt::format("{}x{}", settings.size.width, settings.size.height), "-i", "pipe:0"});
+  append(arguments, {"-f", "rawvideo", "-pixel_format", settings.hasAlpha ? "rgba" : "rgb0", "-framerate",
+                     fmt::format("{}", rateInFile(settings)), "-video_size",
+                     fmt::format("{}x{}", settings.size.width, settings.size.height), "-i", "pipe:0"});
+  if (settings.sound) append(arguments, soundtrackArguments(*settings.sound, settings.frames / settings.fps));
   append(arguments, codecArguments(settings));
   // With "file:", no name is taken for an option or a protocol.
   append(arguments, {"-fflags", "+bitexact", "-f", settings.format, "file:" + output.string()});
@@ -103,32 +97,15 @@ bool appendSeal(const Path& path, const VideoSettings& settings) {
          close(video.release()) == 0;
 }
 
-std::string lastBytesOf(int descriptor, size_t most) {
-  const off_t size = std::max<off_t>(lseek(descriptor, 0, SEEK_END), 0);
-  std::string bytes(std::min<size_t>(size, most), '\0');
-  bytes.resize(std::max<ssize_t>(pread(descriptor, bytes.data(), bytes.size(), size - bytes.size()), 0));
-  return bytes;
-}
-
 }  // namespace
 
-VideoWriter::VideoWriter(VideoSettings settings)
-    : settings_(std::move(settings)),
-      file_(settings_.path),
-      messages_(checked(memfd_create("ffmpeg", MFD_CLOEXEC), "memfd_create")) {
-  const Location where = Location::ofFile(settings_.path);
-  if (file_.temporaryPath().empty()) throw environmentFailure(where, "cannot write a video to a pipe or a device");
-  std::array<int, 2> ends{};
-  checked(pipe2(ends.data(), O_CLOEXEC), "pipe");
-  const Descriptor input(ends[0]);
-  frames_ = Descriptor(ends[1]);
-  fcntl(frames_.get(), F_SETPIPE_SZ, static_cast<int>(limits::kMebibyte));  // fewer waits; the default works too
-  try {
-    ffmpeg_.emplace(Child::run(ffmpegArguments(settings_, file_.temporaryPath()), input.get(), messages_.get()));
-  } catch (const std::system_error& error) {
-    throw environmentFailure(where, "cannot run ffmpeg, which writes videos: {}; install it (apt install ffmpeg)",
-                             error.code().message());
-  }
+VideoWriter::VideoWriter(VideoSettings settings) : settings_(std::move(settings)), file_(settings_.path) {
+  if (file_.temporaryPath().empty())
+    throw environmentFailure(Location::ofFile(settings_.path), "cannot write a video to a pipe or a device");
+  Pipe frames;
+  ffmpeg_.emplace(ffmpegArguments(settings_, file_.temporaryPath()), Ffmpeg::Descriptors{frames.reading.get()},
+                  settings_.path);
+  frames_ = std::move(frames.writing);
 }
 
 void VideoWriter::add(const Image& frame) {
@@ -143,12 +120,12 @@ void VideoWriter::add(const Image& frame) {
 
 void VideoWriter::awaitFfmpeg(bool tookAllFrames) {
   frames_ = Descriptor();
-  const Ending ending = ffmpeg_ ? ffmpeg_->wait() : Ending();
-  std::string messages = lastBytesOf(messages_.get(), kMostMessageBytes);
-  messages.erase(messages.find_last_not_of('\n') + 1);
+  const Ending ending = ffmpeg_.value().wait();
+  const std::string messages = ffmpeg_.value().messages();
   // ffmpeg can report a failed write and still exit with 0.
   const bool complained = messages.find("Error") != std::string::npos;
   if (tookAllFrames && ending.succeeded() && !complained && stampOf(file_.temporaryPath()).bytes > 0) return;
+  if (settings_.sound && ending.signal == 0) requireDecodable(*settings_.sound);
   throw environmentFailure(Location::ofFile(settings_.path), "ffmpeg did not write the video: it {}{}{}",
                            ending.describe(), messages.empty() ? "" : "\n", messages);
 }

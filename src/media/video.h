@@ -4,8 +4,8 @@
 #include <string>
 
 #include "base/atomic_file.h"
-#include "base/child.h"
 #include "image/image.h"
+#include "media/soundtrack.h"
 
 namespace glshot {
 
@@ -15,6 +15,9 @@ struct VideoSettings {
   Size size;
   double fps = 60;
   std::string fingerprint;
+  int frames = 1;
+  bool hasAlpha = false;            // which only WebM can hold
+  std::optional<Soundtrack> sound;  // which GIF cannot
 };
 
 // Feeds frames to an ffmpeg child. The file appears whole or not at all. A failure is Status::Environment.
@@ -23,7 +26,7 @@ class VideoWriter {
   // ffmpeg dies with the calling thread.
   explicit VideoWriter(VideoSettings settings);
 
-  // 8-bit RGBA, whose alpha is ignored.
+  // 8-bit RGBA, whose alpha is ignored unless the video has one.
   void add(const Image& frame);
   void finish();
 
@@ -32,9 +35,8 @@ class VideoWriter {
 
   VideoSettings settings_;
   AtomicFile file_;
-  Descriptor messages_;
   Descriptor frames_;
-  std::optional<Child> ffmpeg_;
+  std::optional<Ffmpeg> ffmpeg_;
   int framesGiven_ = 0;
   int framesWritten_ = 0;
 };

@@ -12,6 +12,7 @@
 #include "run/plan/folder.h"
 #include "run/report/reporters.h"
 #include "run/report/terminal.h"
+#include "verify/compare_files.h"
 #include "verify/report/report_images.h"
 
 namespace glshot {
@@ -92,27 +93,23 @@ void refuseMixingWithReport(const Path& input, const Path& pageFolder) {
   }
 }
 
-void compareFiles(const Pair& pair, const DiffOptions& options, int threads, JobResult& result) {
+void comparePair(const Pair& pair, const DiffOptions& options, int threads, JobResult& result) {
   const Tolerance& tolerance = options.tolerance;
-  std::array<ImageFile, 2> files;
-  parallelFor(2, threads, [&](size_t side) { files[side] = ImageFile::read(pair.files[side]); });
-  const Comparison comparison = compareImages(files[0].image, files[1].image, tolerance, threads);
-  for (size_t side = 0; comparison.passed && side < 2; ++side) {
-    if (!isInvisible(files[side].image)) continue;
-    throw badInput(
-        Location::ofFile(pair.files[side]),
-        "the picture holds colour but is wholly transparent, so it would pass whatever changed; give it an alpha of 1");
+  const FileComparison found = compareFiles(pair.files, tolerance, threads);
+  const bool passed = found.comparison.passed;
+  Verdict& verdict = result.verdicts.emplace_back(
+      Verdict{pair.name, pair.files[0], passed ? Outcome::Ok : Outcome::Mismatch, found.failure, {}, found.comparison});
+  verdict.differingFrame = found.frame;
+  if (options.reports.pageFolder && !passed) {
+    const auto shown = [&](size_t side) {
+      ShownImage image(found.pictures.at(side));
+      if (found.stills.at(side)) image.file = found.stills.at(side)->bytes();
+      return image;
+    };
+    writeReportImages(*options.reports.pageFolder, verdict, shown(0), shown(1), tolerance, threads);
   }
-  result.verdicts.push_back({pair.name,
-                             pair.files[0],
-                             comparison.passed ? Outcome::Ok : Outcome::Mismatch,
-                             comparison.passed ? "" : explainFailure(comparison, tolerance),
-                             {},
-                             comparison});
-  if (options.reports.pageFolder && !comparison.passed)
-    writeReportImages(*options.reports.pageFolder, result.verdicts.back(), files[0], files[1], tolerance, threads);
-  if (pair.output && (pair.drawsEvenIfEqual || !comparison.passed)) {
-    writeImage(*pair.output, drawDifference(files[0].image, files[1].image, tolerance, threads),
+  if (pair.output && (pair.drawsEvenIfEqual || !passed)) {
+    writeImage(*pair.output, drawDifference(found.pictures[0], found.pictures[1], tolerance, threads),
                {.format = pair.format, .tags = {{"kind", "difference"}}, .threads = threads});
     result.outputs.push_back({{*pair.output}, {0, 1}});
   }
@@ -138,7 +135,7 @@ JobResult judge(const Pair& pair, const Job& job, const DiffOptions& options, in
     if (pair.absent) {
       noteAbsent(pair, *pair.absent, options.reports, result);
     } else {
-      compareFiles(pair, options, threads, result);
+      comparePair(pair, options, threads, result);
     }
   } catch (const Error& error) {
     result.errors = error.diagnostics();

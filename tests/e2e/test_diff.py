@@ -59,6 +59,45 @@ class Diff(GlshotTest):
         self.assertIn("missing right.png: there is no a/right.png\n1 passed, 1 failed, 1 missing, 1 error\n",
                       result.stdout)
 
+    def animation(self, name, frames, duration=100):
+        frames[0].save(self.dir / name, save_all=True, append_images=frames[1:], duration=duration, lossless=True)
+        return name
+
+    def test_animations_are_compared_frame_by_frame(self):
+        frames = [grey(level) for level in (10, 20, 30, 40)]
+        a = self.animation("a.gif", frames)
+        for index, frame in enumerate(frames):
+            self.write(f"frames/{index + 1:02}.png", frame)
+        for same in (self.animation("b.webp", frames), self.animation("b.png", frames), "frames/%02d.png"):
+            self.diff(a, same)
+        changed = self.animation("changed.png", [*frames[:2], grey(30, spot=(30, 33, 30)), grey(41)])
+        for other, frame, cause in [
+            (changed, 2, "1 pixel (0.0977%) differs, by up to 3"),
+            (self.animation("short.gif", frames[:3]), 3, "there should be 4 frames, and there are 3"),
+            (self.write("still.png", frames[0]), 1, "there should be 4 frames, and there are 1"),
+            (self.animation("slow.gif", frames, [100, 300, 100, 100]), 1, "it should be shown until 0.200 s"),
+        ]:
+            picture = json.loads(self.diff(a, other, "--json", status=1).stdout)["pictures"][0]
+            self.assertEqual(picture["frame"], frame)
+            self.assertIn(f"frame {frame} is the first that differs: {cause}", picture["message"])
+        self.assertEqual(json.loads(self.diff(a, changed, "--tolerance", 3, "--json").stdout)["maxDifference"], 3)
+        self.diff(a, changed, "-o", "d.png", status=1)
+        self.assertGreater(numpy.abs(self.pixels("d.png")[9, 5] - self.pixels("d.png")[31, 31]).max(), 100)
+
+    def test_only_an_animation_that_never_shows_is_refused(self):
+        blank, hidden, shown = (Image.new("RGBA", (4, 4), colour) for colour in [0, (9, 0, 0, 0), (8, 0, 0, 1)])
+        self.diff(*[self.animation("fades.png", [hidden, shown, blank])] * 2)
+        self.assertIn("wholly transparent", self.diff(*[self.animation("a.png", [blank, hidden])] * 2, status=2).stderr)
+
+    def test_videos_in_folders(self):
+        self.write("a.frag", "uniform int u_frame, last;\n"
+                   "void main() { gl_FragColor = vec4(vec3(u_frame > last), 1); }")
+        for folder, last in (("a", 2), ("b", 3)):
+            self.glshot("render", "a.frag", "--size", "16x16", "--frames", 5, "--set", f"last={last}", "-o",
+                        f"{folder}/film.mp4")
+        self.assertIn("film.mp4: frame 3 is the first", self.diff("a", "b", "--tolerance", 9, status=1).stdout)
+        self.diff("a", "a")
+
     def test_the_output_never_replaces_an_input(self):
         a, b = self.write("a/x.png", grey()), self.write("b/x.png", grey(9))
         (self.dir / "link.png").symlink_to(b)

@@ -6,9 +6,10 @@ import unittest
 from pathlib import Path
 
 import numpy
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, ImageSequence
 
 from harness import GlshotTest
+from scenes import showing
 
 DATA = os.environ.get("GLSHOT_DATA")
 WIDTH, HEIGHT = 37, 22
@@ -100,7 +101,7 @@ class Reading(ImageFileTest):
     def test_bmp_tga_gif_and_webp(self):
         recipes = ["rgba.png a.bmp", "rgb.png BMP3:a.bmp", "rgb.png BMP2:a.bmp", "rgb.png -colors 256 BMP2:a.bmp",
                    "rgb.png -colors 200 -compress RLE a.bmp", "rgb.png -colors 16 a.bmp", "rgb.png -monochrome a.bmp",
-                   "rgba.png a.gif", "rgb.png -interlace GIF a.gif", "rgb.png ( rgb.png -flip ) a.gif",
+                   "rgba.png a.gif", "rgb.png -interlace GIF a.gif",
                    "rgba.png a.webp", "rgba.png -define webp:lossless=true a.webp"]
         for recipe in recipes:
             with self.subTest(recipe):
@@ -112,17 +113,13 @@ class Reading(ImageFileTest):
                     picture.save(self.dir / "a.tga", **options)
                     self.assertSamePicture("a.tga", self.write("a.png", picture))
 
-    def test_an_animated_webp_gives_its_first_frame(self):
-        sample_picture().save(self.dir / "a.webp", save_all=True, lossless=True,
-                              append_images=[ImageOps.flip(sample_picture())])
-        self.assertSamePicture("a.webp", "rgba.png")
-
     def test_hdr_and_exr(self):
         self.assertReadAsByImageMagick(self.made("rgb.png a.hdr"), levels=0.01)
         forms = [("none", "float", 0.01), ("rle", "half", 0.25), ("zip16", "float", 0.01)]
         for compression, precision, levels in forms:
             with self.subTest(compression):
                 planes = numpy.asarray(sample_picture()).transpose(2, 0, 1)[[1, 2, 0, 3]] / 255
+                planes[:3] *= planes[3]
                 self.ffmpeg("-f", "rawvideo", "-pix_fmt", "gbrapf32le", "-s", f"{WIDTH}x{HEIGHT}", "-i", "-",
                             "-compression", compression, "-format", precision, "a.exr",
                             input=planes.astype("<f4").tobytes())
@@ -174,7 +171,7 @@ class Writing(ImageFileTest):
                   output, *args)
 
     def test_lossless_formats(self):
-        for name in ("a.png", "a.bmp", "a.tga"):
+        for name in ("a.png", "a.bmp", "a.tga", "a.webp", "a.apng"):
             for args, mode in (((), "RGBA"), (("--opaque",), "RGB")):
                 with self.subTest(name=name, mode=mode):
                     self.draw_sample(name, *args)
@@ -200,9 +197,37 @@ class Writing(ImageFileTest):
         y, x = numpy.mgrid[0:HEIGHT, 0:WIDTH]
         self.draw("vec4(p.x + 1. / 65536., -p.y, 1000., 0.5)", "a.exr")
         planes = numpy.frombuffer(self.ffmpeg("-i", "a.exr", "-f", "rawvideo", "-pix_fmt", "gbrapf32le", "-"), "<f4")
-        self.assertPixels(planes.reshape(4, HEIGHT, WIDTH), [-y, x * 0 + 1000, x + 2 ** -16, x * 0 + 0.5])
+        self.assertPixels(planes.reshape(4, HEIGHT, WIDTH), [-y / 2, x * 0 + 500, x / 2 + 2 ** -17, x * 0 + 0.5])
         self.draw("vec4(40, 8, -1, 0.5)", "a.hdr", size=(1, 1))
         self.assertIn(b"-Y 1 +X 1\n" + bytes([20 * 8, 4 * 8, 0, 128 + 5]), (self.dir / "a.hdr").read_bytes())
+
+    def test_an_exr_of_a_target_holds_its_numbers(self):
+        scene = {"size": [1, 1], "targets": {"t": {"format": "rgba32f"}}, "target": "t"}
+        for alpha in (0, 4):
+            scene["shaders"] = {"fragment": [f"void main() {{ gl_FragColor = vec4(1, 2, 3, {alpha}); }}"]}
+            self.glshot("render", self.write("a.json", scene), "--from-target", "t", "-o", "a.exr")
+            stored = self.ffmpeg("-i", "a.exr", "-f", "rawvideo", "-pix_fmt", "gbrapf32le", "-")
+            self.assertEqual(numpy.frombuffer(stored, "<f4").tolist(), [2, 3, 1, alpha])
+            back = showing("texture(t, vec2(0.5)) / 255.0", "uniform sampler2D t;", textures={"t": "a.exr"})
+            self.assertPixels(self.render(back), [1, 2, 3, alpha])
+
+    def test_animations_are_lossless(self):
+        self.write("a.frag", "uniform int u_frame; void main() {\n"
+                   "  gl_FragColor = vec4(floor(gl_FragCoord.xy) * 9., u_frame * 50, 255 - u_frame * 85) / 255.0; }")
+        y, x = numpy.mgrid[6:-1:-1, 0:9]
+        run = ["render", "a.frag", "--size", "9x7", "--frames", 4, "--fps", 30]
+        for name, lengths in (("a.webp", [33, 34, 33, 33]), ("a.apng", [1000 / 30] * 4)):
+            for args in ((), ("--opaque",)):
+                self.assertEqual(self.glshot(*run, "-o", name, *args).stderr, "")
+                with self.subTest(name=name, args=args), Image.open(self.dir / name) as image:
+                    self.assertEqual((image.n_frames, image.info["loop"]), (4, 0))
+                    for k, frame in enumerate(ImageSequence.Iterator(image)):
+                        expected = [x * 9, y * 9, x * 0 + k * 50, x * 0 + (255 if args else 255 - k * 85)]
+                        self.assertPixels(numpy.asarray(frame.convert("RGBA")).astype(int), numpy.dstack(expected))
+                        self.assertAlmostEqual(frame.info["duration"], lengths[k])
+        self.glshot(*run, "-o", "still%d.webp")
+        self.assertPixels(self.pixels("still2.webp")[..., 2:], [100, 85])
+        self.assertIn("over 90 frames a second", self.glshot(*run, "--fps", 120, "-o", "a.webp").stderr)
 
     def test_hdr_rows(self):
         self.draw("vec4(p.x, p.y, 40, 64) / 64.", "a.hdr")

@@ -244,7 +244,7 @@ class ResumeTest(ProcessTest):
 
     def test_every_format_is_recognised_unless_it_is_damaged(self):
         self.write("s.json", counting(1))
-        for extension in ["jpg", "bmp", "tga", "hdr", "exr", "mp4", "webm", "mov", "gif"]:
+        for extension in ["jpg", "bmp", "tga", "hdr", "exr", "mp4", "webm", "mov", "gif", "webp", "apng"]:
             self.assertEqual([self.redrawn("--format", extension) for _ in range(2)], [[f"s.{extension}"], []])
             whole = self.contents("out")[f"s.{extension}"]
             self.write(f"out/s.{extension}", whole[:20] + bytes([whole[20] ^ 1]) + whole[21:])

@@ -61,6 +61,17 @@ class VideoTest(ProcessTest):
         self.glshot("render", "s.json", "-o", "a.mp4")
         self.assertPixels(self.decode("a.mp4", self.probe("a.mp4")), 128, levels=2)
 
+    def test_webm_keeps_alpha(self):
+        self.write("fade.frag", "uniform int u_frame;\n"
+                   "void main() { gl_FragColor = vec4(230, 120, 20, 255 - 85 * u_frame) / 255.0; }")
+        for options, alphas in [([], [255, 170, 85, 0]), (["--opaque"], [255] * 4)]:
+            self.glshot("render", "fade.frag", "--size", "17x9", "--frames", 4, "-o", "a.webm", *options)
+            raw = self.tool("ffmpeg", "-c:v", "libvpx-vp9", "-i", "a.webm", "-sws_flags", "accurate_rnd", "-f",
+                            "rawvideo", "-pix_fmt", "rgba", "-")
+            frames = numpy.frombuffer(raw, numpy.uint8).reshape(4, -1, 4).astype(int)
+            self.assertPixels(frames[..., :3], [230, 120, 20], levels=4)
+            self.assertPixels(frames[..., 3].T, alphas, levels=1)
+
     def test_each_video_goes_whole_to_one_shard(self):
         run = ["render", "steps.frag", "--size", "16x16", "--size", "32x32", "--frames", 5, "--format", "mp4"]
         self.glshot(*run, "-o", "whole/")
@@ -70,8 +81,8 @@ class VideoTest(ProcessTest):
 
     def test_a_missing_ffmpeg(self):
         result = self.glshot("render", "steps.frag", "-o", "out/a.mp4", env={"PATH": str(self.dir)}, status=3)
-        self.assertEqual(result.stderr, "out/a.mp4: error: cannot run ffmpeg, which writes videos: No such file or "
-                                        "directory; install it (apt install ffmpeg)\n")
+        self.assertEqual(result.stderr, "out/a.mp4: error: cannot run ffmpeg, which video and sound need: No such file "
+                                        "or directory; install it (apt install ffmpeg)\n")
         self.assertEqual(self.files("out"), [])
 
     def test_a_failing_ffmpeg_keeps_the_old_file(self):

@@ -73,6 +73,13 @@ ImageHeader readBmpHeader(std::string_view file) {
   return {header.width, std::abs(int64_t{header.height})};
 }
 
+ColorProfile readBmpProfile(std::string_view file) {
+  constexpr size_t kVersion5Bytes = 124;
+  const auto word = [&](size_t offset) -> size_t { return littleEndianAt<uint32_t>(file, kInfoOffset + offset); };
+  if (word(0) != kVersion5Bytes || slice(file, kInfoOffset + 56, 4) != "DEBM") return {};
+  return {.icc = std::string(file.substr(std::min(kInfoOffset + word(112), file.size()), word(116)))};
+}
+
 Image readBmp(std::string_view file) {
   BmpHeader header = parseHeader(file);
   const size_t rows = std::abs(header.height);

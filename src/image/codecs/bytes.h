@@ -1,11 +1,15 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include "base/geometry.h"
 
 // What the readers and writers of binary formats share.
 namespace glshot {
@@ -22,6 +26,13 @@ inline UnreadableImage cutShort() { return UnreadableImage("the file is cut shor
 inline UnreadableImage damaged(std::string_view how) {
   return UnreadableImage("the file is damaged (" + std::string(how) + ")");
 }
+
+inline UnreadableImage pastPixelLimit(Size size, int64_t mostPixels) {
+  return UnreadableImage(fmt::format("it is {}x{}, past the limit of {} pixels", size.width, size.height, mostPixels));
+}
+
+// Marks an EXR whose colour is not multiplied by its alpha.
+constexpr const char* kExrDataAttribute = "glshot:data";
 
 inline const uint8_t* bytesIn(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
 

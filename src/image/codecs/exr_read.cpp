@@ -104,6 +104,7 @@ Image readExr(std::string_view file) {
     }
     exr.setFrameBuffer(destination);
     exr.readPixels(window.min.y, window.max.y);
+    image.premultiplied = image.hasAlpha() && exr.header().find(kExrDataAttribute) == exr.header().end();
     return image;
   });
 }

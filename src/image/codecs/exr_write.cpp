@@ -18,7 +18,7 @@ std::string attribute(const std::string& name, const std::string& type, const st
   return name + '\0' + type + '\0' + littleEndian<int32_t>(value.size()) + value;
 }
 
-std::string makeHeader(Size size) {
+std::string makeHeader(Size size, bool isData) {
   constexpr int kFloat = 2;
   constexpr int kZip = 3;
   std::string channels;
@@ -31,13 +31,18 @@ std::string makeHeader(Size size) {
          attribute("lineOrder", "lineOrder", littleEndian<uint8_t>(0)) +
          attribute("pixelAspectRatio", "float", littleEndian<float>(1)) +
          attribute("screenWindowCenter", "v2f", littleEndian<float>(0, 0)) +
-         attribute("screenWindowWidth", "float", littleEndian<float>(1)) + '\0';
+         attribute("screenWindowWidth", "float", littleEndian<float>(1)) +
+         (isData ? attribute(kExrDataAttribute, "int", littleEndian<int32_t>(1)) : "") + '\0';
 }
 
 // A row holds each channel in turn, in the order of their names.
-GLSHOT_VECTORISED void separateChannels(const float* __restrict rgba, float* __restrict planes, size_t width) {
+GLSHOT_VECTORISED void separateChannels(const float* __restrict rgba, float* __restrict planes, size_t width,
+                                        bool premultiplies) {
   for (size_t x = 0; x < width; ++x) {
     for (size_t c = 0; c < 4; ++c) planes[(3 - c) * width + x] = rgba[4 * x + c];
+  }
+  for (size_t c = 1; premultiplies && c < 4; ++c) {
+    for (size_t x = 0; x < width; ++x) planes[c * width + x] *= planes[x];
   }
 }
 
@@ -52,17 +57,18 @@ GLSHOT_VECTORISED void predictBytes(const uint8_t* __restrict in, uint8_t* __res
   }
 }
 
-std::string encodeBlock(const Image& image, int top, Compression compression) {
+std::string encodeBlock(const Image& image, int top, const EncodeOptions& options) {
   const int rows = std::min(kBlockRows, image.size.height - top);
   const Image planes = Image::allocate({image.size.width, rows}, 4, SampleType::F32);
   RowReader reader(image, {4, SampleType::F32});
-  for (int y = 0; y < rows; ++y) separateChannels(reader.read<float>(top + y), planes.row<float>(y), image.size.width);
+  for (int y = 0; y < rows; ++y)
+    separateChannels(reader.read<float>(top + y), planes.row<float>(y), image.size.width, !options.isData);
 
   const size_t bytes = planes.totalBytes();
   const ByteBlock predicted = allocateBuffer(bytes);
   const ByteBlock deflated = allocateBuffer(deflatedBound(bytes));
   predictBytes(planes.bytes.get(), predicted.get(), bytes);
-  const size_t length = deflatePiece({predicted.get(), bytes}, deflated.get(), compression);
+  const size_t length = deflatePiece({predicted.get(), bytes}, deflated.get(), options.compression);
   const std::string stream = std::string(kZlibHeader)
                                  .append(viewOf(deflated.get(), length))
                                  .append(kLastDeflateBlock)
@@ -76,10 +82,9 @@ std::string encodeBlock(const Image& image, int top, Compression compression) {
 void writeExr(const Image& image, const EncodeOptions& options, const ByteSink& write) {
   // Every block is made first, since the table of their places comes before them.
   std::vector<std::string> blocks((image.size.height + kBlockRows - 1) / kBlockRows);
-  parallelFor(blocks.size(), options.threads, [&](size_t index) {
-    blocks[index] = encodeBlock(image, static_cast<int>(index) * kBlockRows, options.compression);
-  });
-  std::string header = makeHeader(image.size);
+  parallelFor(blocks.size(), options.threads,
+              [&](size_t index) { blocks[index] = encodeBlock(image, static_cast<int>(index) * kBlockRows, options); });
+  std::string header = makeHeader(image.size, options.isData);
   uint64_t offset = header.size() + sizeof offset * blocks.size();
   for (const std::string& block : blocks) {
     header += littleEndian<uint64_t>(offset);

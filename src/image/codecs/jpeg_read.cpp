@@ -5,6 +5,7 @@
 #include <jpeglib.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "image/codecs/readers.h"
 #include "image/orientation.h"
@@ -29,7 +30,7 @@ void refuseDamage(j_common_ptr jpeg, int level) {
   const int code = jpeg->err->msg_code;
   const bool isInHeader = reinterpret_cast<j_decompress_ptr>(jpeg)->input_scan_number == 0;
   const bool isPadding = code == JWRN_EXTRANEOUS_DATA && (isInHeader || jpeg->err->msg_parm.i[0] <= kMostPadding);
-  const bool isHarmless = isPadding || code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL;
+  const bool isHarmless = isPadding || code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL || code == JWRN_BOGUS_ICC;
   if (level < 0 && !isHarmless) refuse(jpeg);
 }
 
@@ -75,7 +76,23 @@ ImageHeader readJpegHeader(std::string_view file) {
   return {jpeg.image_width, jpeg.image_height};
 }
 
+ColorProfile readJpegProfile(std::string_view file) {
+  Decompressor jpeg;
+  jpeg_save_markers(&jpeg, JPEG_APP0 + 2, 0xFFFF);
+  jpeg.open(file);
+  JOCTET* bytes = nullptr;
+  unsigned count = 0;
+  jpeg_read_icc_profile(&jpeg, &bytes, &count);
+  const std::unique_ptr<JOCTET, decltype(&std::free)> held(bytes, std::free);
+  return {.icc = std::string(viewOf(bytes, count))};
+}
+
 Image readJpeg(std::string_view file) {
+  Image image = readJpegChannels(file);
+  return image.channels == 4 ? inksToRgb(image) : std::move(image);
+}
+
+Image readJpegChannels(std::string_view file) {
   Decompressor jpeg;
   jpeg.open(file);
   if (jpeg.out_color_space == JCS_UNKNOWN) throw UnreadableImage("it is not grey, RGB or CMYK");
@@ -87,7 +104,6 @@ Image readJpeg(std::string_view file) {
     jpeg_read_scanlines(&jpeg, &row, 1);
   }
   jpeg_finish_decompress(&jpeg);
-  if (jpeg.out_color_space == JCS_CMYK) return inksToRgb(image);
   return image;
 }
 

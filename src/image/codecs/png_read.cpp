@@ -2,6 +2,7 @@
 // image, several times faster than stb_image and at any size. stb_image takes the other forms, once checked.
 #include <fmt/core.h>
 #include <isa-l/igzip_lib.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <vector>
@@ -126,9 +127,38 @@ Image readPlain(const PngFile& png, SampleType type) {
   return image;
 }
 
+// After a name, a zero and a method. Empty if it is damaged.
+std::string inflateProfile(std::string_view data) {
+  uLongf bytes = uLongf{4} << 20U;
+  const ByteBlock profile = allocateBuffer(bytes);
+  data.remove_prefix(std::min(data.find('\0') + 2, data.size()));
+  if (uncompress(profile.get(), &bytes, bytesIn(data), data.size()) != Z_OK) return {};
+  return std::string(viewOf(profile.get(), bytes));
+}
+
 }  // namespace
 
 ImageHeader readPngHeader(std::string_view file) { return parse(file).header; }
+
+ColorProfile readPngProfile(std::string_view file) {
+  ColorProfile profile;
+  bool isSrgb = false;
+  size_t offset = kPngSignature.size();
+  for (PngChunk chunk; (chunk = nextPngChunk(file, offset)).type != "IDAT" && chunk.type != "IEND";) {
+    const auto is = [&](std::string_view type, size_t bytes) {
+      return chunk.type == type && chunk.data.size() == bytes;
+    };
+    const auto number = [&](size_t index) { return bigEndianAt(chunk.data, 4 * index) / 100000.0; };
+    isSrgb |= chunk.type == "sRGB";
+    if (chunk.type == "iCCP") profile.icc = inflateProfile(chunk.data);
+    if (is("cICP", 4)) profile.codes = {byteAt(chunk.data, 0), byteAt(chunk.data, 1)};
+    if (is("gAMA", 4) && number(0) > 0) profile.gamma = number(0);
+    if (is("cHRM", 32))
+      profile.chromaticities = {number(0), number(1), number(2), number(3), number(4), number(5), number(6), number(7)};
+  }
+  if (isSrgb || !profile.gamma) return {profile.codes, profile.icc};
+  return profile;
+}
 
 Image readPng(std::string_view file) {
   const PngFile png = parse(file);

@@ -161,7 +161,8 @@ std::string headerChunk(Size size, PixelLayout layout) {
 }  // namespace
 
 void writePng(const Image& image, const EncodeOptions& options, const ByteSink& write) {
-  const PixelLayout layout = {isOpaque(image) ? 3 : 4, image.type == SampleType::U8 ? SampleType::U8 : SampleType::U16};
+  const PixelLayout layout = {!options.alwaysHasAlpha && isOpaque(image) ? 3 : 4,
+                              image.type == SampleType::U8 ? SampleType::U8 : SampleType::U16};
   const Method method = options.favoursReading ? Method{kFilterUp, options.compression}
                                                : chooseMethod(image, layout, options.compression);
   write(std::string(kPngSignature) + headerChunk(image.size, layout) + pngTagChunks(options.tags));

@@ -2,32 +2,18 @@
 #include <cinttypes>
 #include <cstdio>
 
+#include "image/codecs/frames.h"
 #include "image/codecs/readers.h"
 
 namespace glshot {
-namespace {
-
-size_t gifPaletteBytes(uint8_t flags) { return (flags & 0x80U) != 0 ? size_t{6} << (flags & 7U) : 0; }
-
-// stb_image stops after the first frame.
-void requireWholeGif(std::string_view file) {
-  size_t offset = 13 + gifPaletteBytes(byteAt(file, 10));
-  while (byteAt(file, offset) != ';') {
-    const bool isFrame = file[offset] == ',';
-    if (!isFrame && file[offset] != '!') throw damaged("it holds an unknown block");
-    offset += isFrame ? 11 + gifPaletteBytes(byteAt(file, offset + 9)) : 2;
-    while (const uint8_t length = byteAt(file, offset++)) offset += length;
-  }
-}
-
-}  // namespace
 
 ImageHeader readGifHeader(std::string_view file) {
   return {littleEndianAt<uint16_t>(file, 6), littleEndianAt<uint16_t>(file, 8)};
 }
 
 Image readGif(std::string_view file) {
-  requireWholeGif(file);
+  FileWindow window(file);
+  findGifFrames(window);  // stb_image stops after the first, and would miss damage to the rest
   // Browsers leave what the frame does not cover transparent. stb_image does so only for background colour 0.
   std::string copy(file);
   copy[11] = 0;

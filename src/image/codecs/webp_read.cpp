@@ -22,16 +22,25 @@ Size canvasOf(const Container& container) {
           static_cast<int>(WebPDemuxGetI(container.get(), WEBP_FF_CANVAS_HEIGHT))};
 }
 
+// Empty if there is none.
+std::string_view chunkOf(const Container& container, const char* type) {
+  WebPChunkIterator found{};
+  WebPDemuxGetChunk(container.get(), type, 1, &found);
+  const std::string_view data = viewOf(found.chunk.bytes, found.chunk.size);
+  WebPDemuxReleaseChunkIterator(&found);
+  return data;
+}
+
 }  // namespace
 
 ImageHeader readWebpHeader(std::string_view file) {
   const Container container = openContainer(file);
-  WebPChunkIterator exif{};
-  WebPDemuxGetChunk(container.get(), "EXIF", 1, &exif);
-  const std::unique_ptr<WebPChunkIterator, decltype(&WebPDemuxReleaseChunkIterator)> held(
-      &exif, WebPDemuxReleaseChunkIterator);
   const Size size = canvasOf(container);
-  return {size.width, size.height, exifOrientation(viewOf(exif.chunk.bytes, exif.chunk.size))};
+  return {size.width, size.height, exifOrientation(chunkOf(container, "EXIF"))};
+}
+
+ColorProfile readWebpProfile(std::string_view file) {
+  return {.icc = std::string(chunkOf(openContainer(file), "ICCP"))};
 }
 
 Image readWebp(std::string_view file) {

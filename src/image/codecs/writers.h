@@ -12,6 +12,7 @@ using ByteSink = std::function<void(std::string_view)>;
 
 void writePng(const Image& image, const EncodeOptions& options, const ByteSink& write);
 void writeJpeg(const Image& image, const EncodeOptions& options, const ByteSink& write);
+void writeWebp(const Image& image, const EncodeOptions& options, const ByteSink& write);
 void writeBmp(const Image& image, const EncodeOptions& options, const ByteSink& write);
 void writeTga(const Image& image, const EncodeOptions& options, const ByteSink& write);
 void writeHdr(const Image& image, const EncodeOptions& options, const ByteSink& write);

@@ -6,7 +6,8 @@
 
 #include "base/atomic_file.h"
 #include "base/hash.h"
-#include "image/encode.h"
+#include "compare/visibility.h"
+#include "image/animation_writer.h"
 #include "media/video.h"
 #include "run/output/sink.h"
 #include "scene/digest.h"
@@ -40,6 +41,18 @@ SampleType sampleTypeFor(const Job& job, int bits) {
   throw badInput({}, "--bits 16 is for PNG, and {} holds 8 bits", job.destination.format);
 }
 
+void warnOfInvisible(const SinkContext& context, Delivery& delivery) {
+  if (!context.options.output.fromTarget.empty()) return;
+  delivery.result.warnings.push_back(
+      warning(Location::ofFile(context.job.label),
+              "{} holds colour but is wholly transparent; write an alpha of 1, set \"opaque\": true or pass --opaque",
+              context.variant.sizes[delivery.frame.sizeIndex].name.at(delivery.frame.number)));
+}
+
+bool isFinishedImage(const Path& path, const std::string& fingerprint) {
+  return readTags(path)[kFingerprintTag] == fingerprint && isIntact(path);
+}
+
 // What files and streams share.
 class ImageSink : public Sink {
  public:
@@ -62,15 +75,9 @@ class ImageSink : public Sink {
   [[nodiscard]] EncodeOptions encodingOf(const Delivery& delivery) const {
     const OutputOptions& output = context_.options.output;
     const Tags tags{{kFingerprintTag, fingerprint(delivery.frame.sizeIndex, delivery.frame.number)}};
-    return {format_, output.quality, output.compression, tags, delivery.threads};
-  }
-
-  void warnIfInvisible(Delivery& delivery) const {
-    if (!context_.options.output.fromTarget.empty() || !isInvisible(delivery.frame.image)) return;
-    delivery.result.warnings.push_back(
-        warning(Location::ofFile(context_.job.label),
-                "{} holds colour but is wholly transparent; write an alpha of 1, set \"opaque\": true or pass --opaque",
-                context_.variant.sizes[delivery.frame.sizeIndex].name.at(delivery.frame.number)));
+    EncodeOptions encoding{format_, output.quality, output.compression, tags, delivery.threads};
+    encoding.isData = !output.fromTarget.empty();
+    return encoding;
   }
 
   const SinkContext& context_;
@@ -89,8 +96,7 @@ class FileSink : public ImageSink {
     if (!context_.options.output.resume) return kept;
     for (size_t size = 0; size < request.frames.size(); ++size) {
       std::erase_if(request.frames[size], [&](int frame) {
-        const Path path = pathOf(size, frame);
-        const bool isFinished = readTags(path)[kFingerprintTag] == fingerprint(size, frame) && isIntact(path);
+        const bool isFinished = isFinishedImage(pathOf(size, frame), fingerprint(size, frame));
         if (isFinished) kept.push_back({.sizeIndex = size, .frame = frame, .isOutput = true, .wasKept = true});
         return isFinished;
       });
@@ -99,7 +105,7 @@ class FileSink : public ImageSink {
   }
 
   void process(Delivery& delivery) override {
-    warnIfInvisible(delivery);
+    if (isInvisible(delivery.frame.image)) warnOfInvisible(context_, delivery);
     writeImage(pathOf(delivery.frame.sizeIndex, delivery.frame.number), delivery.frame.image, encodingOf(delivery));
     delivery.result.isOutput = true;
   }
@@ -117,7 +123,7 @@ class StreamSink : public ImageSink {
   }
 
   void process(Delivery& delivery) override {
-    warnIfInvisible(delivery);
+    if (isInvisible(delivery.frame.image)) warnOfInvisible(context_, delivery);
     if (format_ == ImageFormat::Raw) return;  // there is nothing to work out ahead of its turn
     encodeImage(delivery.frame.image, encodingOf(delivery), [&](std::string_view bytes) { delivery.encoded += bytes; });
   }
@@ -141,49 +147,125 @@ class StreamSink : public ImageSink {
   std::optional<AtomicFile> device_;
 };
 
-class VideoSink : public Sink {
+// Puts all frames of each size into one file.
+template <typename Writer>
+class MovieSink : public Sink {
  public:
-  explicit VideoSink(const SinkContext& context) : context_(context), videos_(context.variant.sizes.size()) {}
+  explicit MovieSink(const SinkContext& context) : context_(context), writers_(context.variant.sizes.size()) {}
 
   std::vector<PictureResult> prepare(RenderRequest& request) override {
     request.type = sampleTypeFor(context_.job, context_.options.output.bits);
     const uint64_t digest = digestOfScene(context_);
     std::vector<PictureResult> kept;
-    for (size_t size = 0; size < videos_.size(); ++size) {
+    for (size_t size = 0; size < writers_.size(); ++size) {
       const SizePlan& sizePlan = context_.variant.sizes[size];
       if (sizePlan.frames.count == 0) continue;
-      VideoSettings settings{sizePlan.path.at(0), context_.job.destination.format, sizePlan.size,
-                             context_.scene.timeline.fps, fingerprintOf(digest, sizePlan.size, sizePlan.frames)};
-      if (context_.options.output.resume && isFinishedVideo(settings)) {
+      const std::string fingerprint = fingerprintOf(digest, sizePlan.size, sizePlan.frames);
+      if (context_.options.output.resume && isFinished(sizePlan, fingerprint)) {
         kept.push_back({.sizeIndex = size, .isOutput = true, .wasKept = true});
         request.frames[size].clear();
       } else {
-        videos_[size] = std::make_unique<VideoWriter>(std::move(settings));
+        writers_[size] = open(sizePlan, fingerprint);
       }
     }
     return kept;
   }
 
-  void process(Delivery& delivery) override { showOverBlack(delivery.frame.image); }
-
   void commit(Delivery& delivery) override {
-    VideoWriter& video = *videos_[delivery.frame.sizeIndex];
-    video.add(delivery.frame.image);
+    Writer& writer = *writers_[delivery.frame.sizeIndex];
+    add(delivery, writer);
+    visibility_.add(delivery.frame.image);
     if (delivery.frame.number + 1 < context_.variant.sizes[delivery.frame.sizeIndex].frames.end()) return;
-    video.finish();
+    writer.finish();
+    if (visibility_.isInvisible()) warnOfInvisible(context_, delivery);
     delivery.result.isOutput = true;
   }
 
- private:
+ protected:
+  [[nodiscard]] virtual bool isFinished(const SizePlan& plan, const std::string& fingerprint) const = 0;
+  virtual std::unique_ptr<Writer> open(const SizePlan& plan, const std::string& fingerprint) = 0;
+  virtual void add(const Delivery& delivery, Writer& writer) = 0;
+
   const SinkContext& context_;
-  std::vector<std::unique_ptr<VideoWriter>> videos_;  // by size
+
+ private:
+  std::vector<std::unique_ptr<Writer>> writers_;  // by size
+  Visibility visibility_;
+};
+
+class VideoSink : public MovieSink<VideoWriter> {
+ public:
+  using MovieSink::MovieSink;
+
+  void process(Delivery& delivery) override {
+    if (!hasAlpha()) showOverBlack(delivery.frame.image);
+  }
+
+ private:
+  [[nodiscard]] bool hasAlpha() const { return context_.job.destination.format == "webm" && !context_.scene.opaque; }
+
+  [[nodiscard]] VideoSettings settingsFor(const SizePlan& plan, const std::string& fingerprint) const {
+    return {plan.path.at(0), context_.job.destination.format,
+            plan.size,       context_.scene.timeline.fps,
+            fingerprint,     plan.frames.count,
+            hasAlpha()};
+  }
+
+  [[nodiscard]] bool isFinished(const SizePlan& plan, const std::string& fingerprint) const override {
+    return isFinishedVideo(settingsFor(plan, fingerprint));
+  }
+
+  std::unique_ptr<VideoWriter> open(const SizePlan& plan, const std::string& fingerprint) override {
+    return std::make_unique<VideoWriter>(settingsFor(plan, fingerprint));
+  }
+
+  void add(const Delivery& delivery, VideoWriter& video) override { video.add(delivery.frame.image); }
+};
+
+class AnimationSink : public MovieSink<AnimationWriter> {
+ public:
+  using MovieSink::MovieSink;
+
+  void process(Delivery& delivery) override {
+    constexpr double kFastestInBrowsers = 1000.0 / 11;
+    if (context_.scene.timeline.fps > kFastestInBrowsers) {
+      delivery.result.warnings.push_back(
+          warning(Location::ofFile(context_.job.label),
+                  "browsers play an animation of over 90 frames a second slowly; lower --fps, or write a video"));
+    }
+    const EncodeOptions encoding{.format = format_,
+                                 .compression = context_.options.output.compression,
+                                 .threads = delivery.threads,
+                                 .alwaysHasAlpha = !context_.scene.opaque};
+    encodeImage(delivery.frame.image, encoding, [&](std::string_view bytes) { delivery.encoded += bytes; });
+  }
+
+ private:
+  [[nodiscard]] bool isFinished(const SizePlan& plan, const std::string& fingerprint) const override {
+    return isFinishedImage(plan.path.at(0), fingerprint);
+  }
+
+  std::unique_ptr<AnimationWriter> open(const SizePlan& plan, const std::string& fingerprint) override {
+    requireEncodable(plan.size, format_);
+    return std::make_unique<AnimationWriter>(AnimationWriter::Settings{plan.path.at(0),
+                                                                       format_,
+                                                                       plan.size,
+                                                                       plan.frames.count,
+                                                                       context_.scene.timeline.fps,
+                                                                       {{kFingerprintTag, fingerprint}}});
+  }
+
+  void add(const Delivery& delivery, AnimationWriter& animation) override { animation.add(delivery.encoded); }
+
+  ImageFormat format_ = imageFormatNamed(context_.job.destination.format).value();
 };
 
 }  // namespace
 
 std::unique_ptr<Sink> makeOutputSink(const SinkContext& context) {
   const Destination& destination = context.job.destination;
-  if (destination.isVideo()) return std::make_unique<VideoSink>(context);
+  if (isVideoFormat(destination.format)) return std::make_unique<VideoSink>(context);
+  if (destination.isVideo() && context.scene.timeline.frames > 1) return std::make_unique<AnimationSink>(context);
   if (destination.kind == Destination::Kind::Stream) return std::make_unique<StreamSink>(context);
   return std::make_unique<FileSink>(context);
 }

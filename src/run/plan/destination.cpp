@@ -1,10 +1,5 @@
 #include "run/plan/destination.h"
 
-#include <algorithm>
-#include <cctype>
-#include <cstdlib>
-#include <cstring>
-
 #include "base/file.h"
 #include "base/text.h"
 #include "image/encode.h"
@@ -13,33 +8,16 @@ namespace glshot {
 namespace {
 
 constexpr int kFrameDigits = 4;
-constexpr size_t kMostWidthLetters = 3;
 
 bool isFormat(std::string_view format) { return isVideoFormat(format) || imageFormatNamed(format); }
 
-// Finds %d, %03d or ffmpeg's %3d in the file's name. Any other % is text: "100%.png", "50%done.png", "a%20d.png".
-Numbered splitAtFrameNumber(const std::string& stem) {
-  for (size_t at = stem.find('%', stem.rfind('/') + 1); at != std::string::npos; at = stem.find('%', at + 1)) {
-    const size_t width = std::strspn(&stem[at + 1], "0123456789");
-    const char* const rest = &stem[at + 1 + width];
-    if (width > kMostWidthLetters || *rest != 'd') continue;
-    if (stem[at + 1] != '0' && (width > 1 || std::isalpha(static_cast<unsigned char>(rest[1])) != 0)) continue;
-    return {stem.substr(0, at), std::max(1, std::atoi(&stem[at + 1])), rest + 1};
-  }
-  return {stem};
-}
-
 Destination fileNamed(const std::string& output, const std::string& extension, const std::string& format) {
   const std::string stem = output.substr(0, output.size() - extension.size());
-  return {Destination::Kind::File, isVideoFormat(format) ? Numbered{stem} : splitAtFrameNumber(stem), extension,
+  return {Destination::Kind::File, isVideoFormat(format) ? Numbered{stem} : Numbered::fromPattern(stem), extension,
           format};
 }
 
 }  // namespace
-
-std::string Numbered::at(int frame) const {
-  return digits == 0 ? before + after : fmt::format("{}{:0{}}{}", before, frame, digits, after);
-}
 
 Numbered numberedName(std::string name, bool isSequence) {
   if (!isSequence) return {std::move(name)};
@@ -50,7 +28,11 @@ bool isVideoFormat(std::string_view format) {
   return format == "mp4" || format == "webm" || format == "mov" || format == "gif";
 }
 
-bool Destination::isVideo() const { return isVideoFormat(format); }
+bool Destination::isVideo() const {
+  return isVideoFormat(format) || ((format == "webp" || format == "apng") && kind != Kind::Stream && stem.digits == 0);
+}
+
+bool Destination::holdsSound() const { return isVideoFormat(format) && format != "gif"; }
 
 Numbered Destination::pathOf(std::string_view name, std::string_view suffix, bool isSequence) const {
   if (kind == Kind::Stream) return stem;
@@ -95,10 +77,11 @@ Destination chooseDestination(const std::optional<std::string>& output, const st
   }
   if (isFormat(named)) return fileNamed(*output, extension, named);
   if (format) return fileNamed(*output, extension, chosen);
-  throw badInput(namedAt,
-                 "cannot write \"{}\": use .png, .jpg, .bmp, .tga, .hdr, .exr, .mp4, .webm, .mov or .gif, or end a "
-                 "folder's name with /",
-                 *output);
+  throw badInput(
+      namedAt,
+      "cannot write \"{}\": use .png, .jpg, .webp, .bmp, .tga, .hdr, .exr, .mp4, .webm, .mov, .gif or .apng, or end a "
+      "folder's name with /",
+      *output);
 }
 
 }  // namespace glshot

@@ -5,19 +5,10 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "base/numbered.h"
 
 // What -o means, and the names of the files that follow from it.
 namespace glshot {
-
-// Text with a place for a frame number.
-struct Numbered {
-  std::string before;
-  int digits = 0;  // 0: there is no number
-  std::string after;
-
-  [[nodiscard]] std::string at(int frame) const;
-  bool operator==(const Numbered&) const = default;
-};
 
 struct Destination {
   enum class Kind { Folder, File, Stream };  // a stream is standard output, a pipe or a device
@@ -26,7 +17,9 @@ struct Destination {
   std::string extension;       // as it is written, with the dot
   std::string format = "png";  // in lower case
 
+  // Whether all frames go into one file: a video, or a WebP or APNG whose name has no place for a number.
   [[nodiscard]] bool isVideo() const;
+  [[nodiscard]] bool holdsSound() const;
   // `suffix` tells the variant and size apart. `isSequence`: the run has more than one frame.
   [[nodiscard]] Numbered pathOf(std::string_view name, std::string_view suffix, bool isSequence) const;
   // Whether the user typed all of a path that pathOf gave.

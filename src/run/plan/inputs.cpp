@@ -217,7 +217,7 @@ void warnOfIdleOptions(const RunOptions& options, const Destination& destination
   warnIf(output.quality != defaults.quality && format != ImageFormat::Jpeg, "--quality", type);
   warnIf(output.bits != defaults.bits && (format == ImageFormat::Hdr || format == ImageFormat::Exr), "--bits", type);
   warnIf(output.compression != defaults.compression && format != ImageFormat::Png && format != ImageFormat::Exr &&
-             format != ImageFormat::Jpeg,
+             format != ImageFormat::Jpeg && format != ImageFormat::Webp,
          "--compression", type);
   warnIf(output.resume && destination.kind == Destination::Kind::Stream, "--resume", "the output is a stream");
   for (const std::string& folder : options.overrides.includeFolders)

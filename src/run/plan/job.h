@@ -119,6 +119,7 @@ struct Verdict {
   std::string message;            // finished text, shown unless it is empty
   Diagnostics errors;             // of the outcome Error; `message` holds their text too
   std::optional<Comparison> comparison;
+  std::optional<int> differingFrame;  // the first, where diff compared clips
   bool failedExpectation = false;
   std::vector<PixelMark> marks;
   bool lacksActual = false;  // there is only the golden, or diff's first picture

@@ -79,6 +79,7 @@ std::string picturesOf(const std::vector<Verdict>& verdicts) {
     add(members, "status", statusOf(verdict.outcome));
     if (!verdict.golden.empty()) add(members, "golden", jsonString(verdict.golden));
     if (!verdict.movedFrom.empty()) add(members, "movedFrom", jsonString(verdict.movedFrom));
+    if (verdict.differingFrame) add(members, "frame", std::to_string(*verdict.differingFrame));
     addComparison(members, verdict.comparison);
     if (!verdict.message.empty()) add(members, "message", jsonString(verdict.message));
     pictures.push_back(objectOf(members));

@@ -24,8 +24,8 @@ using enum SampleType;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr ImageFormat kFileFormats[] = {ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp,
-                                        ImageFormat::Tga, ImageFormat::Hdr,  ImageFormat::Exr};
+constexpr ImageFormat kFileFormats[] = {ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Tga,
+                                        ImageFormat::Hdr, ImageFormat::Exr,  ImageFormat::Webp};
 
 std::string encoded(const Image& image, const EncodeOptions& options = {}) {
   std::string file;
@@ -85,13 +85,18 @@ TEST(Buffer, AFreedFrameIsUsedAgain) {
 
 TEST(Encode, ThenDecodingIsTheIdentity) {
   std::mt19937 random(2);
-  const std::pair<ImageFormat, SampleType> lossless[] = {
-      {ImageFormat::Png, U16}, {ImageFormat::Bmp, U8}, {ImageFormat::Tga, U8}, {ImageFormat::Exr, F32}};
+  const std::pair<ImageFormat, SampleType> lossless[] = {{ImageFormat::Png, U16},
+                                                         {ImageFormat::Bmp, U8},
+                                                         {ImageFormat::Tga, U8},
+                                                         {ImageFormat::Exr, F32},
+                                                         {ImageFormat::Webp, U8}};
   for (const auto& [format, deepest] : lossless) {
     for (int i = 0; i < 40; ++i) {
       const Image image = anyImage(random, deepest);
       const Compression compression = i % 2 == 0 ? Compression::Fast : Compression::Small;
-      EXPECT_TRUE(hasSamePixels(image, throughFile(image, {format, 90, compression, {{"a", "b"}}})))
+      EXPECT_TRUE(hasSamePixels(
+          image,
+          throughFile(image, {.format = format, .compression = compression, .tags = {{"a", "b"}}, .isData = true})))
           << extensionOf(format) << " " << i;
     }
   }
