@@ -97,4 +97,11 @@ FileComparison compareFiles(const std::array<Path, 2>& files, const Tolerance& t
   return result;
 }
 
+Image firstPictureOf(const Path& file) {
+  ComparedFile opened;
+  opened.open(file);
+  opened.advanceTo(0);
+  return std::move(opened.picture);
+}
+
 }  // namespace glshot

@@ -18,4 +18,7 @@ struct FileComparison {
 // Expected and actual: images, or clips, which must also agree in their number of frames and in when each is shown.
 FileComparison compareFiles(const std::array<Path, 2>& files, const Tolerance& tolerance, int threads);
 
+// An image, or the first frame of a clip.
+Image firstPictureOf(const Path& file);
+
 }  // namespace glshot

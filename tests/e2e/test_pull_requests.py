@@ -121,6 +121,15 @@ class PullRequests(GlshotTest):
         os.rename(self.dir / "a/x.png", self.dir / "x")
         self.assertIn("a file that the run reads", self.glshot("diff", "x", "b/x.png", "--junit", "x", status=2).stderr)
 
+    def test_diff_reports_clips_by_their_frames(self):
+        scene = self.write("a.json", flat("#646464"))
+        for name, frames in (("a/x.apng", 2), ("b/x.apng", 3), ("b/new.mp4", 2)):
+            self.glshot("render", scene, "--frames", frames, "-o", name)
+        self.glshot("diff", "a", "b", "--report", "report", "--summary", "s.md", status=1)
+        self.assertIn("x.apng: frame 2 is the first that differs: there should be 2 frames, and there are 3",
+                      self.lines())
+        self.assertPixels(self.pixels(next(self.dir.glob("report/images/new*.png"))), [100, 100, 100, 255], levels=2)
+
     def test_the_hint_names_what_only_failing_scenes_read(self):
         self.write("lib/copy.glsl", COPY)
         (self.dir / "s").mkdir()

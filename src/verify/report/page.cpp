@@ -38,7 +38,8 @@ PageData dataOf(const Result& result) {
   if (!result.command.empty()) entry["command"] = result.command;
   if (!result.obstacle.empty()) entry["obstacle"] = result.obstacle;
   if (verdict.comparison && !verdict.comparison->passed) {
-    entry["amount"] = describeBriefly(*verdict.comparison);
+    entry["amount"] = verdict.differingFrame ? fmt::format("from frame {}", *verdict.differingFrame)
+                                             : describeBriefly(*verdict.comparison);
     entry["hasTour"] = verdict.comparison->bounds.width > 0;
   }
   for (const PixelMark& mark : verdict.marks) entry["marks"].push_back(dataOf(mark));

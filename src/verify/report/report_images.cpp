@@ -11,6 +11,7 @@
 #include "image/codecs/png_chunks.h"
 #include "image/decode.h"
 #include "image/encode.h"
+#include "verify/compare_files.h"
 
 namespace glshot {
 namespace {
@@ -148,8 +149,8 @@ void writeReportImages(const Path& reportFolder, Verdict& verdict, ShownImage ex
 }
 
 void writeLoneReportImage(const Path& reportFolder, Verdict& verdict, const Path& file) {
-  ImageFile lone;
-  if (ErrorList().attempt([&] { lone = ImageFile::read(file); }))
+  Image lone;
+  if (ErrorList().attempt([&] { lone = firstPictureOf(file); }))
     writeReportImages(reportFolder, verdict, lone, lone, {}, 1);
 }
 

@@ -58,7 +58,7 @@ std::string codeSpan(const std::string& raw) {
 std::string detailOf(const Result& result) {
   const Verdict& verdict = result.verdict;
   const bool differs = result.kind == ResultKind::Changed || result.kind == ResultKind::Resized;
-  if (differs && verdict.comparison) return ": " + describeBriefly(*verdict.comparison);
+  if (differs && verdict.comparison && !verdict.differingFrame) return ": " + describeBriefly(*verdict.comparison);
   if (!differs && result.kind != ResultKind::Expect && result.kind != ResultKind::Error) return "";
   return ": " + codeSpan(verdict.message.substr(0, verdict.message.find('\n')));
 }
