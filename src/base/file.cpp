@@ -56,6 +56,10 @@ FileStamp stampOf(const Path& path) {
   return {status.st_dev, status.st_ino, status.st_size, status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec};
 }
 
+bool hasChanged(const StampedFiles& files) {
+  return std::ranges::any_of(files, [](const auto& file) { return stampOf(file.first) != file.second; });
+}
+
 void requireFile(const Path& path, const Location& namedAt, size_t limit) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) {

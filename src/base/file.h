@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -44,6 +45,10 @@ struct FileStamp {
 };
 
 FileStamp stampOf(const Path& path);
+
+using StampedFiles = std::map<std::string, FileStamp>;
+
+bool hasChanged(const StampedFiles& files);
 
 // Throws bad input unless `path` is there, is no folder and has at most `limit` bytes. `namedAt` is where the user gave
 // the path, if anywhere.

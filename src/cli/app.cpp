@@ -9,6 +9,7 @@
 #include "cli/values.h"
 #include "run/report/terminal.h"
 #include "run/runner.h"
+#include "run/watch.h"
 
 namespace glshot {
 namespace {
@@ -104,6 +105,33 @@ void completeFromProject(const Command& command, const CLI::App& parsed) {
                              CLI::ExitCodes::RequiredError);
 }
 
+Status runOneOf(const std::vector<Command>& commands, std::vector<std::string> words) {
+  const std::unique_ptr<CLI::App> app = buildApp(commands);
+  const auto commandOf = [&](const CLI::App* chosen) {
+    return std::ranges::find(commands, chosen->get_name(), &Command::name);
+  };
+  const auto refuse = [&](const Error& error) {
+    for (const CLI::App* chosen : app->get_subcommands()) commandOf(chosen)->refused();
+    return error;
+  };
+  try {
+    app->parse(std::move(words));
+    completeFromProject(*commandOf(app->get_subcommands()[0]), *app->get_subcommands()[0]);
+  } catch (const CLI::CallForVersion& version) {
+    printResult(version.what());
+    return Status::Ok;
+  } catch (const CLI::CallForHelp&) {
+    const std::string help = app->help();
+    printResult(help.substr(0, help.find_last_not_of('\n') + 1));
+    return Status::Ok;
+  } catch (const CLI::ParseError& error) {
+    throw refuse(badInput({}, "{}", explainUsage(*app, error)));
+  } catch (const Error& badValue) {
+    throw refuse(badValue);
+  }
+  return commandOf(app->get_subcommands()[0])->run();
+}
+
 }  // namespace
 
 std::unique_ptr<CLI::App> buildApp(std::span<const Command> commands) {
@@ -122,34 +150,23 @@ std::unique_ptr<CLI::App> buildApp(std::span<const Command> commands) {
   return app;
 }
 
-Status runCommandLine(int argumentCount, const char* const* arguments) try {
-  const std::vector<Command> commands = allCommands();
-  const std::unique_ptr<CLI::App> app = buildApp(commands);
-  const auto commandOf = [&](const CLI::App* chosen) {
-    return std::ranges::find(commands, chosen->get_name(), &Command::name);
-  };
-  const auto refuse = [&](const Error& error) {
-    for (const CLI::App* chosen : app->get_subcommands()) commandOf(chosen)->refused();
-    return error;
-  };
-  try {
-    app->parse(wordsToParse(argumentCount, arguments));
-    completeFromProject(*commandOf(app->get_subcommands()[0]), *app->get_subcommands()[0]);
-  } catch (const CLI::CallForVersion& version) {
-    printResult(version.what());
-    return Status::Ok;
-  } catch (const CLI::CallForHelp&) {
-    const std::string help = app->help();
-    printResult(help.substr(0, help.find_last_not_of('\n') + 1));
-    return Status::Ok;
-  } catch (const CLI::ParseError& error) {
-    throw refuse(badInput({}, "{}", explainUsage(*app, error)));
-  } catch (const Error& badValue) {
-    throw refuse(badValue);
+Status runCommandLine(int argumentCount, const char* const* arguments) {
+  for (bool isWatching = false;; isWatching = true) {
+    const std::vector<Command> commands = allCommands();
+    try {
+      return runOneOf(commands, wordsToParse(argumentCount, arguments));
+    } catch (const ProjectChanged&) {
+      continue;
+    } catch (const Error& error) {
+      if (!isWatching || error.status() != Status::BadInput) throw;
+      // As after a mistake in a scene, the watch goes on.
+      printDiagnostics(error.diagnostics());
+      for (const Command& command : commands) {
+        const RunOptions* options = command.runOptions;
+        if (options != nullptr && options->watch) awaitChangeOf(options->projectPlaces);
+      }
+    }
   }
-  return commandOf(app->get_subcommands()[0])->run();
-} catch (const ProjectChanged&) {
-  return runCommandLine(argumentCount, arguments);
 }
 
 }  // namespace glshot

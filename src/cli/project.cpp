@@ -41,12 +41,15 @@ bool takesNames(const Option& option) {
   return option.valueName.starts_with("NAME=") || option.valueName.starts_with("NAME[=");
 }
 bool takesNumbers(const Option& option) {
-  return option.valueName == "WxH" || option.valueName == "X,Y,W,H" || option.valueName == "COLOUR";
+  return option.valueName == "WxH" || option.valueName == "COLOUR" || option.valueName.find(',') != std::string::npos;
 }
+bool takesFalse(const Option& option) { return option.valueName == "CLIP"; }
 bool isRepeated(const Option& option) { return option.count == Option::Count::Repeated; }
 
 class ProjectFinder {
  public:
+  explicit ProjectFinder(StampedFiles& places) : places_(places) {}
+
   // Upwards from the path as it was typed, and then from where its links lead.
   std::optional<Path> above(const Path& input) {
     const Path folder = isFolder(input) ? input : input.parent_path();
@@ -62,17 +65,22 @@ class ProjectFinder {
  private:
   std::optional<Path> search(const Path& folder) {
     if (const auto known = known_.find(folder); known != known_.end()) return known->second;
-    if (!isGone(folder / kProjectFileName) && isFolder(folder))
-      return known_[folder] = realPath(folder) / kProjectFileName;
+    const Path file = folder / kProjectFileName;
+    const bool isThere = !isGone(file) && isFolder(folder);
+    // Watching a busy folder above the current one, such as /tmp, would cost more than it is worth.
+    if (isThere || folder == here_ || !isWithin(here_, folder)) places_.emplace(file, stampOf(file));
+    if (isThere) return known_[folder] = realPath(folder) / kProjectFileName;
     return known_[folder] = folder.has_relative_path() ? search(folder.parent_path()) : std::nullopt;
   }
 
+  StampedFiles& places_;
+  Path here_ = realPath(".");
   std::map<Path, std::optional<Path>> known_;
   std::error_code ignored_;
 };
 
-std::optional<Path> findProject(std::span<const std::string> inputs) {
-  ProjectFinder finder;
+std::optional<Path> findProject(std::span<const std::string> inputs, StampedFiles& places) {
+  ProjectFinder finder(places);
   std::optional<Path> found;
   for (const std::string& input : inputs) {
     const std::optional<Path> file = finder.above(input);
@@ -110,8 +118,8 @@ std::string rebasedIfFile(const Option& option, const Json& value) {
 }
 
 std::string typedForm(const Option& option, const Json& value) {
-  if (option.valueName == "DIR" || option.valueName == "FILE") return pathOf(value);
-  if (value.isNumber()) return value.text;
+  if (option.valueName == "DIR") return pathOf(value);
+  if (value.isNumber() || (takesFalse(option) && value.isFalse())) return value.text;
   if (value.isList() && takesNumbers(option)) {
     std::vector<std::string> numbers;
     for (const Json& number : value.items()) numbers.push_back(fmt::format("{}", readNumber(number)));
@@ -176,6 +184,7 @@ std::string schemaOf(const Option& option) {
   if (!option.choices.empty())
     forms.push_back(fmt::format(R"({{"enum": ["{}"]}})", fmt::join(option.choices, R"(", ")")));
   if (isRepeated(option)) forms.push_back(fmt::format(R"({{"type": "array", "items": {}}})", one));
+  if (takesFalse(option)) forms.emplace_back(R"({"const": false})");
   if (takesNames(option)) forms.emplace_back(R"({"type": "object"})");
   return join(forms, ", ");
 }
@@ -184,13 +193,14 @@ std::string schemaOf(const Option& option) {
 
 void applyProject(const Command& command, const std::set<std::string>& typedNames) {
   RunOptions& run = *command.runOptions;
-  const std::optional<Path> file = run.ignoresProject ? std::nullopt : findProject(run.inputs);
+  if (run.ignoresProject) return;
+  const std::optional<Path> file = findProject(run.inputs, run.projectPlaces);
   if (!file) return;
   InputFiles files;
   ErrorList mistakes;
   const JsonOrigin origin{files.readText(*file, limits::kMebibyte), file->parent_path()};
   const Json root = parseJson(std::make_shared<JsonOrigin>(origin), mistakes);
-  Project project{*file, files.stamps().front(), {pathOf(root.makeString("."))}};
+  Project project{*file, {pathOf(root.makeString("."))}};
 
   const std::vector<Command> trial = allCommands();
   const OptionsByKey known = optionsOf(trial);
@@ -208,10 +218,12 @@ void applyProject(const Command& command, const std::set<std::string>& typedName
 
   const Json defaults = root.makeObject("golden", root.makeString("golden"));
   for (const auto& [key, option] : optionsOf({&command, 1})) {
-    const Json* value = root.find(key) != nullptr ? root.find(key) : defaults.find(key);
+    const Json* value = root.find(key);
+    if (value == nullptr || (value->isList() && value->items().empty())) value = defaults.find(key);
     if (value == nullptr || typedNames.contains(option->longName())) continue;
     setOption(*option, *value);
     project.keys.insert(key);
+    project.optionNames.insert({option->longName(), option->names.substr(0, option->names.find(','))});
   }
   if (run.inputs.empty()) run.inputs = project.inputs;
   run.project = std::move(project);

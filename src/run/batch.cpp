@@ -111,7 +111,6 @@ class Batch {
     entry.writtenMeanwhile.clear();
     pool_.plan(entry.planned.job, [&entry](TaskEnd end) {
       entry.planned.plan = std::move(end.plan);
-      refuseCollisions({&entry.planned, 1}, PathUse::Output);
       entry.writes = outputIdentities(entry.planned);
       entry.isPlanned = true;
     });
@@ -142,6 +141,7 @@ class Batch {
       Entry& entry = entries_[started_];
       if (!entry.isPlanned || mustWait(entry)) return;
       if (overlap(entry.planned.plan.reads, entry.writtenMeanwhile)) return plan(entry);
+      refuseCollisions({&entry.planned, 1}, PathUse::Output, inputFolders_);
       entry.drawing.emplace(entry.planned, entries_.size() == 1, pool_, reporting_);
     }
   }
@@ -159,6 +159,7 @@ class Batch {
   std::deque<Entry> entries_;  // the unanswered jobs, in order
   size_t started_ = 0;         // how many of them have a drawing; they start in order
   int64_t linesSeen_ = 0;
+  InputFolders inputFolders_;  // of all the jobs that have started
   Pool pool_;
 };
 

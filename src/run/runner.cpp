@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include <cmath>
+#include <ranges>
 #include <unordered_set>
 
 #include "base/input_files.h"
@@ -24,6 +25,17 @@ void planAll(std::vector<PlannedJob>& jobs, Pool& pool) {
     pool.plan(planned.job, [&planned](TaskEnd end) { planned.plan = std::move(end.plan); });
   }
   while (pool.unfinished() > 0) pool.step();
+}
+
+// An error names an option, such as "--set tint", that the user may never have typed.
+void noteProjectOptions(std::vector<PlannedJob>& jobs, const RunOptions& options) {
+  if (!options.project) return;
+  for (PlannedJob& planned : jobs) {
+    for (Diagnostic& error : planned.plan.errors) {
+      if (options.project->optionNames.contains(error.place.file.substr(0, error.place.file.find(' '))))
+        error.notes.push_back("as set by " + options.project->file.string());
+    }
+  }
 }
 
 size_t countUnused(const Inputs& inputs) {
@@ -73,7 +85,9 @@ Status runRound(const Run& run, Inputs& inputs, Pool& pool, Watch* watch) {
   if (watch) watch->beginRound(jobs);
   policy->name(jobs);
   planAll(jobs, pool);
-  refuseCollisions(jobs, run.pathUse);
+  noteProjectOptions(jobs, run.options);
+  InputFolders inputFolders;
+  refuseCollisions(jobs, run.pathUse, inputFolders);
   policy->planned(jobs);
   reporting.summary.hadFolders = !inputs.folders.empty();
   reporting.summary.unusedFiles = countUnused(inputs);
@@ -93,10 +107,10 @@ Status runRound(const Run& run, Inputs& inputs, Pool& pool, Watch* watch) {
 Inputs awaitChange(const RunOptions& options, std::vector<Path> folders, Pool& pool, Watch& watch) {
   for (Diagnostics shown;;) {
     std::vector<Path> paths = folders;
-    if (options.project) paths.push_back(options.project->file);
+    std::ranges::copy(std::views::keys(options.projectPlaces), std::back_inserter(paths));
     watch.listen(paths);
     watch.settle();
-    if (options.project && stampOf(options.project->file) != options.project->stamp) throw ProjectChanged();
+    if (hasChanged(options.projectPlaces)) throw ProjectChanged();
     Inputs inputs{.folders = folders};
     try {
       inputs = expandInputs(options);

@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <ctime>
+#include <ranges>
 #include <set>
 
 #include "base/child.h"
@@ -29,10 +30,6 @@ std::vector<std::string> keysOf(std::span<const PlannedJob> jobs) {
   std::vector<std::string> keys;
   for (const PlannedJob& planned : jobs) keys.push_back(planned.job.key());
   return keys;
-}
-
-bool hasChangedFile(const Plan& plan) {
-  return std::ranges::any_of(plan.watched, [](const auto& file) { return stampOf(file.first) != file.second; });
 }
 
 constexpr uint32_t kOwnChanges = IN_MOVE_SELF | IN_DELETE_SELF;
@@ -81,6 +78,18 @@ class Route {
 
 }  // namespace
 
+void awaitChangeOf(const StampedFiles& files) {
+  const auto keys = std::views::keys(files);
+  const std::vector<Path> paths(keys.begin(), keys.end());
+  for (Watch watch;;) {
+    watch.listen(paths);
+    watch.settle();
+    if (hasChanged(files)) return;
+    pollfd waiting{watch.descriptor(), POLLIN};
+    poll(&waiting, 1, -1);
+  }
+}
+
 Watch::Watch() : events_(checked(inotify_init1(IN_CLOEXEC | IN_NONBLOCK), "inotify_init")) {}
 
 void Watch::beginRound(std::span<const PlannedJob> jobs) {
@@ -90,7 +99,7 @@ void Watch::beginRound(std::span<const PlannedJob> jobs) {
 
 bool Watch::isOutdated(std::span<const PlannedJob> jobs) const {
   return keysOf(jobs) != keys_ ||
-         std::ranges::any_of(byJob_, [](const auto& job) { return hasChangedFile(job.second.plan); });
+         std::ranges::any_of(byJob_, [](const auto& job) { return hasChanged(job.second.plan.watched); });
 }
 
 void Watch::update(std::span<const PlannedJob> jobs) {

@@ -10,6 +10,8 @@
 
 namespace glshot {
 
+void awaitChangeOf(const StampedFiles& files);
+
 // For --watch: which files each job was drawn from, and a descriptor that wakes when one of them may have changed.
 class Watch {
  public:

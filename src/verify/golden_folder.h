@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "verify/golden_record.h"
@@ -20,13 +22,32 @@ struct StoredGolden {
   bool isNamedAsRecorded = false;
   bool isNamedBySize = false;
   bool sceneIsGone = false;
-
-  // The folder from which `sceneName` leads to the recorded scene, if it does.
-  [[nodiscard]] std::optional<Path> root() const { return record ? rootOf(record->scene, sceneName) : std::nullopt; }
-  static std::optional<Path> rootOf(const Path& scene, const std::string& name);
+  Path scenePath;            // the scene's from its root: "deep/blur.json"
+  std::optional<Path> root;  // the folder from which that path leads to the recorded scene, if there is one
+  bool leadsThroughLink = false;
 };
 
-// Every PNG below `folders`, sorted by path within each. One may lie within another, or not be there.
-std::vector<StoredGolden> readGoldenFolders(std::span<const Path> folders);
+// What is left of a scene's path without the name that ends it, if it does.
+std::optional<Path> rootOf(const Path& scene, const std::string& name);
+
+// Every PNG below a run's golden folders, sorted by path within each. One folder may lie within another, or not be
+// there. Records are read only on demand, so that checking one scene of a large suite stays quick.
+class GoldenFolders {
+ public:
+  // Both must outlive it. The folders above `inputs` may be the roots of scenes that were reached through links.
+  GoldenFolders(std::span<const Path> folders, std::span<const std::string> inputs)
+      : folders_(folders), inputs_(inputs) {}
+
+  const std::vector<StoredGolden>& all();
+  // Those that a scene with one of these names could have.
+  [[nodiscard]] std::vector<StoredGolden> ofScenesNamed(const std::unordered_set<std::string>& names) const;
+
+ private:
+  [[nodiscard]] std::vector<StoredGolden> read(const std::function<bool(const std::string& file)>& isWanted) const;
+
+  std::span<const Path> folders_;
+  std::span<const std::string> inputs_;
+  std::optional<std::vector<StoredGolden>> all_;
+};
 
 }  // namespace glshot

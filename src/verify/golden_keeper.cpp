@@ -1,7 +1,7 @@
 #include "verify/golden_keeper.h"
 
 #include <list>
-#include <unordered_set>
+#include <ranges>
 
 #include "base/atomic_file.h"
 #include "base/hash.h"
@@ -35,7 +35,7 @@ class Renames {
  public:
   explicit Renames(std::span<const Unclaimed> unclaimed) {
     for (const Unclaimed& one : unclaimed) {
-      if (!one.isStale || !one.golden->isInFirstFolder) continue;
+      if (!one.isStale) continue;
       const StoredGolden& golden = *one.golden;
       ErrorList().attempt([&] {
         const uint64_t pixels = digestOfPixels(readImage(golden.path));
@@ -64,18 +64,36 @@ class Renames {
   std::set<const StoredGolden*> taken_;
 };
 
+// The later folders of a chain belong to other runs. There, a renamed scene's old golden is all that it has.
+bool isPrunable(const Unclaimed& one) {
+  return one.isStale && one.golden->isInFirstFolder && one.reach == Unclaimed::Reach::GivenFolder;
+}
+
+std::string_view adviceOn(const Unclaimed& one, const RunOptions& options) {
+  if (!one.isStale) return "glshot cannot tell that it is stale, so --prune keeps it";
+  if (!options.match.empty() && !options.isFromProject("match")) return "it is stale, and you may delete it";
+  if (!one.golden->isInFirstFolder) return "--prune deletes it if that folder comes first";
+  return isPrunable(one) ? "--prune deletes it" : "--prune deletes it in a run over its scene's folder";
+}
+
+bool mayUpdate(const JobResult& result) {
+  return result.outcome() != Outcome::Error && std::ranges::none_of(result.verdicts, &Verdict::failedExpectation);
+}
+
 class GoldenKeeper : public RunPolicy {
  public:
   GoldenKeeper(const VerifyOptions& options, const StagingFolder* staging)
-      : options_(options), staging_(staging), stored_(readGoldenFolders(options.goldenFolders)) {}
+      : options_(options), staging_(staging), stored_(options.goldenFolders, options.run.inputs) {}
 
   void name(std::vector<PlannedJob>& jobs) override { nameBySuite(jobs, stored_, options_.run); }
 
   void planned(std::span<PlannedJob> jobs) override {
     requireChecks(jobs);
-    unclaimed_ = findUnclaimed(stored_, jobs, options_.run);
+    const bool hasFolder = std::ranges::any_of(options_.run.inputs, isFolder);
+    listsUnclaimed_ = options_.prune || options_.failsOnUnclaimed || (hasFolder && options_.only.isEmpty());
+    if (listsUnclaimed_ || lacksGolden(jobs)) unclaimed_ = findUnclaimed(stored_.all(), jobs, options_.run);
     for (PlannedJob& planned : jobs) {
-      inputFolders_.insert(planned.plan.inputFolders.begin(), planned.plan.inputFolders.end());
+      inputFolders_.add(planned.plan);
       // A golden that is accepted in another terminal changes the verdict too.
       if (!options_.run.watch || options_.update) continue;
       forEachGolden({&planned, 1}, [&](const Job&, const std::string& name) {
@@ -89,42 +107,60 @@ class GoldenKeeper : public RunPolicy {
     if (isPointless_) result.errors.push_back(nothingToCheck(result.job.label));
     if (staging_) return update(result);
     for (Verdict& verdict : result.verdicts) {
-      if (const StoredGolden* earlier = earlierNameOf(result.job, verdict)) {
-        verdict.message = fmt::format(
-            "there is no golden {}, but the picture equals {}, which no scene claims: the scene seems renamed, and "
-            "--update moves its golden",
-            verdict.golden, earlier->path.string());
+      if (verdict.outcome != Outcome::Missing) continue;
+      const StoredGolden* earlier = earlierNameOf(result.job, verdict);
+      if (earlier) {
+        verdict.message += fmt::format(", but the picture equals {}, which no scene claims: the scene seems renamed",
+                                       earlier->path.string());
       }
+      if (!mayUpdate(result)) continue;
+      verdict.message += !earlier                   ? "; --update writes it"
+                         : earlier->isInFirstFolder ? ", and --update moves its golden"
+                                                    : ", and --update moves its golden if that folder comes first";
     }
   }
 
   void conclude(RunSummary& summary) override {
     if (isPointless_ && summary.jobs == 0) summary.diagnostics.push_back(nothingToCheck(""));
-    const bool listsUnclaimed =
-        options_.prune || options_.failsOnUnclaimed || (summary.hadFolders && options_.only.isEmpty());
+    summary.diagnostics.insert(summary.diagnostics.end(), unmetOnly_.begin(), unmetOnly_.end());
+    for (const Path& folder : options_.goldenFolders | std::views::drop(1)) {
+      if (!isFolder(folder)) summary.diagnostics.push_back(warning(Location::ofFile(folder), "no such golden folder"));
+    }
+    if (listsUnclaimed_) dealWithUnclaimed(summary);
+  }
+
+ private:
+  [[nodiscard]] bool lacksGolden(std::span<const PlannedJob> jobs) const {
+    bool lacks = false;
+    forEachGolden(jobs, [&](const Job&, const std::string& name) {
+      lacks = lacks || std::ranges::all_of(options_.pathsOfGolden(name), isGone);
+    });
+    return lacks;
+  }
+
+  void dealWithUnclaimed(RunSummary& summary) {
+    const auto farthest = options_.failsOnUnclaimed ? Unclaimed::Reach::AllThatIsLeft : Unclaimed::Reach::GivenFolder;
     std::erase_if(unclaimed_, [&](const Unclaimed& one) {
-      return !listsUnclaimed || !one.isInVerifiedPart || (renames_ && renames_->wasTaken(one.golden));
+      return one.reach > farthest || (renames_ && renames_->wasTaken(one.golden) && one.golden->isInFirstFolder);
     });
     const bool prunes = options_.prune && summary.status == Status::Ok &&
-                        (!options_.failsOnUnclaimed || std::ranges::all_of(unclaimed_, &Unclaimed::isStale));
+                        (!options_.failsOnUnclaimed || std::ranges::all_of(unclaimed_, isPrunable));
     if (options_.prune && !prunes)
       summary.diagnostics.push_back(warning({}, "--prune deleted nothing, because the run failed"));
     for (const Unclaimed& one : unclaimed_) {
       const std::string path = one.golden->path;
-      if (prunes && one.isStale) {
+      if (prunes && isPrunable(one)) {
         if (remove(path, summary.diagnostics)) summary.remarks.push_back("pruned " + path);
         continue;
       }
       summary.remarks.push_back(
-          fmt::format("unclaimed {}: no scene has this golden; {}", path,
-                      one.isStale ? "--prune deletes it" : "glshot cannot tell that it is stale, so --prune keeps it"));
+          fmt::format("unclaimed {}: no scene has this golden; {}", path, adviceOn(one, options_.run)));
       if (!options_.failsOnUnclaimed) continue;
       summary.failedGoldens.push_back(path);
       summary.status = std::max(summary.status, Status::Mismatch);
     }
   }
 
- private:
   // By the plans, since a shard may rightly have nothing to check.
   void requireChecks(std::span<const PlannedJob> jobs) {
     GoldenFilter unmet = options_.only;
@@ -137,8 +173,10 @@ class GoldenKeeper : public RunPolicy {
       hasChecks = true;
       unmet.remove(name);
     });
-    if (!unmet.isEmpty()) throw noSuchGolden(unmet.first(), jobs);
     isPointless_ = !hasChecks;
+    if (unmet.isEmpty()) return;
+    unmetOnly_ = noSuchGolden(unmet.first(), jobs).diagnostics();
+    if (!options_.run.watch) throw Error(unmetOnly_);
   }
 
   const StoredGolden* earlierNameOf(const Job& job, const Verdict& verdict) {
@@ -154,11 +192,10 @@ class GoldenKeeper : public RunPolicy {
   void update(JobResult& result) {
     for (Verdict& verdict : result.verdicts) {
       const Path path = destinationOf(verdict);
-      if (verdict.update != Update::Staged || !inputFolders_.contains(identityOf(path.parent_path()))) continue;
+      if (verdict.update != Update::Staged || !inputFolders_.hold(path)) continue;
       if (auto objection = objectionToReplacing(path, result.job.label)) verdict.fail(Error({*objection}));
     }
-    const bool isSound =
-        result.outcome() != Outcome::Error && std::ranges::none_of(result.verdicts, &Verdict::failedExpectation);
+    const bool isSound = mayUpdate(result);
     for (Verdict& verdict : result.verdicts) {
       if (verdict.update == Update::Staged) {
         if (isSound && result.errors.empty()) install(verdict, result);
@@ -177,7 +214,12 @@ class GoldenKeeper : public RunPolicy {
     writeFile(verdict.golden, readFile(staging_->placeFor(verdict.golden), limits::kImageFileBytes));
     result.outputs.push_back({{verdict.golden}, {0, 1}});
     const StoredGolden* earlier = earlierNameOf(result.job, verdict);
-    if (earlier && remove(earlier->path, result.errors)) verdict.movedFrom = earlier->path;
+    if (earlier && earlier->isInFirstFolder) {
+      std::error_code error;
+      const fs::perms mode = fs::status(earlier->path, error).permissions();
+      if (!error) fs::permissions(verdict.golden, mode, error);
+      if (remove(earlier->path, result.errors)) verdict.movedFrom = earlier->path;
+    }
     verdict.update = Update::Written;
     verdict.outcome = Outcome::Ok;
     verdict.message.clear();
@@ -195,10 +237,12 @@ class GoldenKeeper : public RunPolicy {
 
   const VerifyOptions& options_;
   const StagingFolder* staging_;
-  std::vector<StoredGolden> stored_;
+  GoldenFolders stored_;
   std::vector<Unclaimed> unclaimed_;
-  std::unordered_set<uint64_t> inputFolders_;
+  InputFolders inputFolders_;
   std::optional<Renames> renames_;
+  Diagnostics unmetOnly_;
+  bool listsUnclaimed_ = false;
   bool isPointless_ = false;
 };
 

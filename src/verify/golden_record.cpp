@@ -6,7 +6,7 @@ namespace glshot {
 
 Tags tagsOf(const GoldenRecord& record, const Path& golden) {
   Tags tags{{"renderer", record.renderer},
-            {"scene", record.scene.lexically_relative(realPath(golden).parent_path()).string()},
+            {"scene", record.scene.lexically_relative(realPath(golden.parent_path())).string()},
             {"size", record.size},
             {"frame", std::to_string(record.frame)}};
   if (!record.image.empty()) tags["image"] = record.image;
@@ -19,7 +19,7 @@ std::optional<GoldenRecord> readRecord(const Path& golden) {
   Tags tags = readTags(golden);
   if (!tags.contains("scene")) return std::nullopt;
   return GoldenRecord{.renderer = tags["renderer"],
-                      .scene = canonicalScene(realPath(golden).parent_path() / tags["scene"]),
+                      .scene = canonicalScene(golden.parent_path() / tags["scene"]),
                       .image = tags["image"],
                       .variant = tags["variant"],
                       .size = tags["size"],

@@ -7,7 +7,7 @@
 
 namespace glshot {
 
-// What a golden says about itself.
+// What a golden says about itself. One that is a link speaks from where the link is, as in a tree made of links.
 struct GoldenRecord {
   std::string renderer;
   Path scene;           // absolute here; the file holds it relative to its own folder, so that checkouts can move

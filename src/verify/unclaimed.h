@@ -11,8 +11,10 @@ namespace glshot {
 // A file in the golden folder that belongs to no picture of the run's suites.
 struct Unclaimed {
   const StoredGolden* golden = nullptr;
-  bool isStale = false;          // its own record proves that no run will ask for it again
-  bool isInVerifiedPart = true;  // else its scene lay elsewhere in the suite
+  bool isStale = false;  // its own record proves that no run will ask for it again
+  // Where its scene lay. The second is a folder whose other scenes were all named, as by *.json, or a suite that the
+  // project no longer has.
+  enum class Reach { GivenFolder, AllThatIsLeft, Elsewhere } reach = Reach::GivenFolder;
 };
 
 std::vector<Unclaimed> findUnclaimed(std::span<const StoredGolden> goldens, std::span<const PlannedJob> jobs,

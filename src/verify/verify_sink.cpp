@@ -117,8 +117,7 @@ class VerifySink : public Sink {
     }
     if (!golden) {
       verdict.pixelDigest = digestOfPixels(actual);
-      verdict.add(Outcome::Missing, fmt::format("there is no golden {}{}", verdict.golden,
-                                                options_.update ? "" : "; --update writes it"));
+      verdict.add(Outcome::Missing, "there is no golden " + verdict.golden);
       return std::nullopt;
     }
     verdict.comparison = compareImages(golden->image, actual, context_.scene.tolerance, threads);

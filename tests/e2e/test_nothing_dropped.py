@@ -180,6 +180,20 @@ class UsersFiles(ProcessTest):
         self.write("out/b.png", Image.new("RGB", (1, 1)))
         self.glshot("render", "lib/b.json", "-o", "out")
 
+    def test_also_through_a_link_in_a_batch_and_under_watch(self):
+        self.write("lib/a.json", flat("#f00"))
+        self.write("other/a.json", flat("#f00"))
+        self.write("lib/a.png", Image.new("RGB", (1, 1), "blue"))
+        (self.dir / "out").mkdir()
+        os.symlink("../lib/a.png", self.dir / "out/a.png")
+        self.glshot("render", "lib", "-o", "out", status=2)
+        jobs = '{"scene": "lib/a.json", "output": "first.png"}\n{"scene": "other/a.json"}\n'
+        self.glshot("batch", "-o", "lib", input=jobs, status=2)
+        receive = self.listen(self.start("render", "lib", "-o", "lib", "--watch", "--json"))
+        self.assertEqual([receive()["status"], self.colour("lib/a.png")], ["error", BLUE])
+        (self.dir / "lib/a.png").unlink()
+        self.wait_for(lambda: receive()["status"] == "ok")
+
     def test_a_replaced_file_keeps_its_mode(self):
         self.write("s.json", flat("#f00"))
         for name, mode in [("a.png", 0o600), ("a.gif", 0o664), ("a.jpg", 0o444)]:

@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shutil
 
 import jsonschema
 from PIL import Image
@@ -97,6 +98,27 @@ class Project(ProcessTest):
         os.rename(self.dir / "p/new", self.dir / "p/glshot.json")
         self.wait_for(lambda: self.colour("a.png") == GREEN)
 
+    def test_watch_sees_it_appear_and_outlasts_a_mistake_in_it(self):
+        process = self.start("render", "p/s/a.json", "--watch", "--json", text=True)
+        self.listen(process)()
+        self.write("p/new", {"claer": "#0f0"})
+        os.rename(self.dir / "p/new", self.dir / "p/glshot.json")
+        self.assertIn('unknown key "claer"', process.stderr.readline())
+        self.project(clear="#0f0")
+        self.wait_for(lambda: self.colour("a.png") == GREEN)
+
+    def test_words_among_the_values_are_no_paths(self):
+        self.write("p/m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        typed = self.render("p/m.obj", "--size", "8x8", "--view", "60,10", "--environment", "studio")
+        self.project(size=[8, 8], view=[60, 10], environment="studio", animation=False, golden=[])
+        self.assertPixels(self.render("p/m.obj"), typed)
+        self.assertIn("p/golden/m.png", self.glshot("verify", "p/m.obj", status=1).stdout)
+
+    def test_an_error_says_that_its_option_came_from_the_file(self):
+        self.project(set={"gain": 1})
+        self.assertIn("as set by p/glshot.json", self.glshot("check", "p/s/a.json", status=2).stderr)
+        self.assertNotIn("as set by", self.glshot("check", "p/s/a.json", "--set", "gain=2", status=2).stderr)
+
 
 class Goldens(ProcessTest):
     def setUp(self):
@@ -129,6 +151,32 @@ class Goldens(ProcessTest):
         (self.dir / "golden/foreign.png").unlink()
         self.glshot("verify", "s", "--fail-on-unclaimed", "--prune")
         self.assertNotIn("b.png", self.files("golden"))
+
+    def test_later_folders_are_never_changed(self):
+        before = self.contents("golden")
+        os.rename(self.dir / "s/b.json", self.dir / "s/c.json")
+        chain = ["s", "--golden", "other", "--golden", "golden"]
+        self.assertIn("seems renamed", self.glshot("verify", *chain, status=1).stdout)
+        self.assertIn("unclaimed golden/b.png", self.glshot("verify", *chain, "--update", "--prune").stdout)
+        self.assertEqual(self.contents("golden"), before)
+        self.assertIn("goldne: warning: no such", self.glshot("verify", *chain, "--golden", "goldne").stderr)
+
+    def test_a_deleted_scene_fails_a_run_that_names_all_the_others(self):
+        self.glshot("verify", self.write("s/c.json", flat("#f00")), self.write("t/d.json", flat("#f00")), "--update")
+        (self.dir / "s/b.json").unlink()
+        self.glshot("verify", "s/a.json", "--fail-on-unclaimed")
+        self.glshot("verify", "s/a.json", "s/c.json", "--fail-on-unclaimed", status=1)
+        self.glshot("verify", "s", "--prune")
+        self.write("glshot.json", {"inputs": "s"})
+        self.glshot("verify", "--fail-on-unclaimed")
+        shutil.rmtree(self.dir / "t")
+        self.assertIn("unclaimed golden/d.png", self.glshot("verify", "--fail-on-unclaimed", status=1).stdout)
+
+    def test_watch_outlasts_a_pattern_that_selects_nothing(self):
+        process = self.start("verify", "s", "--only", "new", "--update", "--watch", text=True)
+        self.assertIn("no scene has a golden of this name", process.stderr.readline())
+        self.write("s/new.json", flat("#f00"))
+        self.wait_for((self.dir / "golden/new.png").exists)
 
     def test_only_takes_wildcards(self):
         for pattern, names in [("a", ["a"]), ("?", ["a", "b", "sub/a"]), ("sub/*", ["sub/a*", "sub/a"]),

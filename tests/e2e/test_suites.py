@@ -75,6 +75,57 @@ class OneGolden(SuiteTest):
         for path in ["s/linked/z.json", "elsewhere", "elsewhere/z.json"]:
             self.assertEqual(self.goldens_of(path), ["linked/z"], path)
 
+    def test_a_suite_of_linked_folders_alone(self):
+        self.write("A/a.json", flat(BLUE, variants={"p": {}, "q": {}}))
+        self.write("A/b.json", flat(RED))
+        (self.dir / "t").mkdir()
+        os.symlink("../A", self.dir / "t/in")
+        self.verify("t", "--update")
+        self.write("A/new.json", flat(GREEN))
+        self.assertEqual(self.goldens_of("t/in/new.json", "--update"), ["in/new"])
+        self.write("A/a.json", flat(BLUE, variants={"p": {}}))
+        (self.dir / "A/b.json").unlink()
+        self.assertEqual(self.pruned("t"), ["in/a_q.png", "in/b.png"])
+        self.write("t/own.json", flat(RED))
+        self.move("A", "unmounted")
+        self.assertEqual(self.pruned("t", "--update"), [])
+
+    def test_a_link_from_outside_draws_the_scene_with_its_own_files(self):
+        self.write("s/sub/x.json", {"extends": "_base.json"})
+        self.write("s/sub/_base.json", flat(GREEN))
+        self.write("_base.json", flat(BLUE))
+        os.symlink("s/sub/x.json", self.dir / "link.json")
+        self.assertEqual(self.goldens_of("link.json"), ["sub/x"])
+
+    def test_a_tree_made_of_links(self):
+        for name in self.files():
+            (self.dir / "farm" / name).parent.mkdir(parents=True, exist_ok=True)
+            os.symlink(self.dir / name, self.dir / "farm" / name)
+        self.assertEqual(self.goldens_of("s/sub", cwd=self.dir / "farm"), ["sub/x"])
+        self.write("s/x.json", flat(BLUE))
+        self.verify("s", "--update", cwd=self.dir / "farm")
+        self.verify("s")
+
+    def test_the_root_stays_when_every_scene_goes_deeper(self):
+        self.move("s/x.json", "s/one/x.json")
+        self.move("s/sub", "s/two")
+        self.assertEqual(self.goldens_of("s/one", status=1), ["one/x"])
+        self.verify("s", "--update")
+        self.assertEqual(self.files("golden"), ["one/x.png", "two/x.png"])
+
+    def test_goldens_may_move_out_of_their_suite(self):
+        self.verify("s", self.write("s/y.json", flat(BLUE)), "--golden", "s/golden", "--update")
+        self.move("s/golden", "outside")
+        self.assertEqual(self.goldens_of("s/sub", "--golden", "outside"), ["sub/x"])
+        (self.dir / "s/x.json").unlink()
+        self.verify("s", "--golden", "outside", "--prune")
+        self.assertEqual(self.files("outside"), ["sub/x.png", "y.png"])
+
+    def test_a_deleted_scenes_golden_does_not_name_a_new_suite(self):
+        (self.dir / "s/x.json").unlink()
+        self.write("t/deep/x.json", flat(RED))
+        self.assertEqual(self.goldens_of("t", status=1), ["deep/x"])
+
     def test_a_link_within_the_suite_is_a_scene_of_its_own(self):
         os.symlink("x.json", self.dir / "s/alias.json")
         self.assertEqual(self.goldens_of("s/alias.json", "--update"), ["alias"])
@@ -133,11 +184,20 @@ class NothingIsLost(SuiteTest):
 
     def test_a_renamed_scene_takes_its_golden_along(self):
         self.move("s/sub/x.json", "s/new/y.json")
+        (self.dir / "golden/sub/x.png").chmod(0o640)
         self.assertIn("equals golden/sub/x.png, which no scene claims: the scene seems renamed",
                       self.verify("s", status=1).stdout)
         self.assertIn("moved golden/sub/x.png to golden/new/y.png", self.verify("s/new", "--update").stdout)
         self.assertEqual(self.files("golden"), ["new/y.png", "x.png"])
+        self.assertEqual((self.dir / "golden/new/y.png").stat().st_mode & 0o777, 0o640)
         self.verify("s/new/y.json")
+
+    def test_advice_is_given_only_where_it_would_work(self):
+        (self.dir / "s/sub/x.json").unlink()
+        self.assertIn("--prune deletes it", self.verify("s").stdout)
+        self.assertRegex(self.verify("s", "--match", "x.json").stdout, "unclaimed .*; it is stale, and you may")
+        self.write("s/y.json", flat(BLUE, expect=[{"pixel": [0, 0], "color": RED}]))
+        self.assertNotIn("--update", self.verify("s/y.json", status=1).stdout)
 
     def test_a_renamed_variant_does_too(self):
         self.write("s/x.json", flat(RED, variants={"plain": {}}))

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "base/hash.h"
 #include "image/tags.h"
@@ -48,7 +47,7 @@ struct Output {
   const std::string& path;
   uint64_t identity = 0;
   uint64_t folder = 0;
-  bool exists = false;
+  fs::file_type type = fs::file_type::not_found;
   bool hasChosenName = false;
 };
 
@@ -71,7 +70,7 @@ void forEachOutput(const PlannedJob& planned, PathUse use, Lookout& lookout, con
         const std::string name = path.substr(nameStart);
         const fs::file_type type = lookout.typeOf(path, name);
         visit(Output{path, type == fs::file_type::symlink ? identityOf(path) : hashBytes(prefix + name), folderIdentity,
-                     type != fs::file_type::not_found, hasChosenName});
+                     type, hasChosenName});
       }
     }
   }
@@ -93,11 +92,8 @@ struct Access {
 
 class CollisionFinder {
  public:
-  CollisionFinder(std::span<const PlannedJob> jobs, PathUse use) : jobs_(jobs), use_(use) {
-    for (const PlannedJob& planned : jobs) {
-      inputFolders_.insert(planned.plan.inputFolders.begin(), planned.plan.inputFolders.end());
-    }
-  }
+  CollisionFinder(std::span<PlannedJob> jobs, PathUse use, const InputFolders& inputFolders)
+      : jobs_(jobs), use_(use), inputFolders_(inputFolders) {}
 
   std::map<size_t, Diagnostic> find() && {
     for (uint32_t job = 0; job < jobs_.size(); ++job) addAccesses(job);
@@ -116,13 +112,18 @@ class CollisionFinder {
 
  private:
   void addAccesses(uint32_t job) {
-    const PlannedJob& planned = jobs_[job];
+    PlannedJob& planned = jobs_[job];
     // Raw files cannot show who wrote them, and a golden is replaced only once it has failed.
     const bool mayObject = use_ == PathUse::Output && planned.job.destination.format != "raw";
     forEachOutput(planned, use_, lookout_, [&](const Output& output) {
       accesses_.push_back({output.identity, true, job});
-      if (!mayObject || !output.exists || !output.hasChosenName || !inputFolders_.contains(output.folder)) return;
-      if (auto objection = objectionToReplacing(output.path, planned.job.label)) objections_.emplace(job, *objection);
+      if (!mayObject || output.type == fs::file_type::not_found || !output.hasChosenName) return;
+      const bool isLink = output.type == fs::file_type::symlink;
+      if (isLink ? !inputFolders_.hold(output.path) : !inputFolders_.contains(output.folder)) return;
+      const std::optional<Diagnostic> objection = objectionToReplacing(output.path, planned.job.label);
+      // Under --watch, moving that file away lets the job go ahead.
+      if (objection && objections_.emplace(job, *objection).second)
+        planned.plan.watched.emplace(output.path, stampOf(output.path));
     });
     if (use_ == PathUse::Golden) return;
     for (const uint64_t identity : planned.plan.reads) accesses_.push_back({identity, false, job});
@@ -146,9 +147,9 @@ class CollisionFinder {
     errors_[writer.job] = {Status::BadInput, {jobs_[writer.job].job.label}, message};
   }
 
-  std::span<const PlannedJob> jobs_;
+  std::span<PlannedJob> jobs_;
   PathUse use_;
-  std::unordered_set<uint64_t> inputFolders_;
+  const InputFolders& inputFolders_;
   Lookout lookout_;
   std::vector<Access> accesses_;
   std::map<size_t, Diagnostic> errors_;
@@ -159,7 +160,7 @@ class CollisionFinder {
 
 uint64_t identityOf(const Path& path) { return hashBytes(realPath(path).native()); }
 
-void noteReads(const std::map<std::string, FileStamp>& files, Plan& plan) {
+void noteReads(const StampedFiles& files, Plan& plan) {
   std::set<Path> folders;
   for (const auto& [path, stamp] : files) {
     const Path real = realPath(path);
@@ -179,21 +180,27 @@ std::vector<uint64_t> outputIdentities(const PlannedJob& planned) {
   return identities;
 }
 
-void refuseCollisions(std::span<PlannedJob> jobs, PathUse use) {
+void refuseCollisions(std::span<PlannedJob> jobs, PathUse use, InputFolders& inputFolders) {
   if (use == PathUse::None) return;
-  for (auto& [job, error] : CollisionFinder(jobs, use).find()) {
+  for (const PlannedJob& planned : jobs) inputFolders.add(planned.plan);
+  for (auto& [job, error] : CollisionFinder(jobs, use, inputFolders).find()) {
     jobs[job].plan.variants.clear();
     jobs[job].plan.errors.push_back(std::move(error));
   }
 }
 
+bool InputFolders::hold(const Path& path) const {
+  return contains(identityOf(path.parent_path())) || contains(identityOf(realPath(path).parent_path()));
+}
+
 std::optional<Diagnostic> objectionToReplacing(const Path& path, const std::string& input) {
   if (stampOf(path).bytes == 0 || isFolder(path) || !readTags(path).empty() || isSealedVideo(path)) return std::nullopt;
-  return Diagnostic{Status::BadInput,
-                    {input},
-                    fmt::format("\"{}\" lies among the inputs and was not written by glshot, so it is not replaced; "
-                                "write to another folder, or delete it",
-                                path.string())};
+  return Diagnostic{
+      Status::BadInput,
+      {input},
+      fmt::format("\"{}\" lies among the inputs and was not written by glshot, or was changed since, so it "
+                  "is not replaced; write to another folder, or delete it",
+                  path.string())};
 }
 
 }  // namespace glshot

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <unordered_set>
 
 #include "run/plan/job.h"
 
@@ -14,13 +15,26 @@ enum class PathUse { None, Output, Golden, UpdatedGolden };
 uint64_t identityOf(const Path& path);
 
 // Fills in the plan's reads and inputFolders.
-void noteReads(const std::map<std::string, FileStamp>& files, Plan& plan);
+void noteReads(const StampedFiles& files, Plan& plan);
 
 // The identityOf each file that the job would write, sorted.
 std::vector<uint64_t> outputIdentities(const PlannedJob& planned);
 
-// Gives each job whose outputs would do harm an error in place of its variants.
-void refuseCollisions(std::span<PlannedJob> jobs, PathUse use);
+// The folders that hold a run's inputs.
+class InputFolders {
+ public:
+  void add(const Plan& plan) { identities_.insert(plan.inputFolders.begin(), plan.inputFolders.end()); }
+  [[nodiscard]] bool contains(uint64_t identity) const { return identities_.contains(identity); }
+  // Whether `path`, or the file that it links to, lies in one of them.
+  [[nodiscard]] bool hold(const Path& path) const;
+
+ private:
+  std::unordered_set<uint64_t> identities_;
+};
+
+// Gives each job whose outputs would do harm an error in place of its variants. `inputFolders` holds those of any
+// earlier jobs, and gains these jobs'.
+void refuseCollisions(std::span<PlannedJob> jobs, PathUse use, InputFolders& inputFolders);
 
 // For a path whose name glshot chose, in a folder that holds inputs: the error if another program's file is there.
 std::optional<Diagnostic> objectionToReplacing(const Path& path, const std::string& input);

@@ -36,9 +36,9 @@ constexpr std::string_view kProjectFileName = "glshot.json";
 
 struct Project {
   Path file;
-  FileStamp stamp;                  // from before it was read
-  std::vector<std::string> inputs;  // the whole suite, whichever part of it this run does
-  std::set<std::string> keys;       // that it set
+  std::vector<std::string> inputs;    // the whole suite, whichever part of it this run does
+  std::set<std::string> keys;         // that it set
+  std::set<std::string> optionNames;  // the same as options, short and long
 };
 
 struct RunOptions {
@@ -55,6 +55,8 @@ struct RunOptions {
   bool json = false;
   bool ignoresProject = false;
   std::optional<Project> project;
+  // For --watch: the project's file before it was read, and the likely places for one that would be used in its stead.
+  StampedFiles projectPlaces;
 
   [[nodiscard]] bool isFromProject(const std::string& key) const { return project && project->keys.contains(key); }
 };
