@@ -10,11 +10,11 @@ const float TABLE_CELL = 8.0;
 // From the camera's axes to those of the environment's image.
 vec3 towardsEnvironment(vec3 direction) { return direction * mat3(u_viewMatrix) * glshot_environmentTurn; }
 
-// `place` runs from the centre of the cell's first texel to that of its last.
+// `place` runs from the centre of the cell's first texel to that of its last. Its last row and column are unused.
 vec3 atlasCell(float cell, vec2 place) {
   float side = 512.0 * exp2(-min(cell, 4.0));
   vec2 corner = cell == 0.0 ? vec2(0.0) : vec2(512.0 + 32.0 * max(cell - 4.0, 0.0), 512.0 - 2.0 * side);
-  return textureLod(glshot_environment, (corner + 0.5 + place * (side - 1.0)) / vec2(768.0, 512.0), 0.0).rgb;
+  return textureLod(glshot_environment, (corner + 0.5 + place * (side - 2.0)) / vec2(768.0, 512.0), 0.0).rgb;
 }
 
 // The sphere as an octahedron, unfolded around +y.

@@ -1,5 +1,5 @@
 find_package(nlohmann_json 3.11 REQUIRED)
-pkg_check_modules(MODELS REQUIRED IMPORTED_TARGET assimp draco)
+pkg_check_modules(MODELS REQUIRED IMPORTED_TARGET assimp draco pugixml zlib)
 find_package(meshoptimizer REQUIRED)
 
 glshot_library(load)

@@ -22,8 +22,8 @@ constexpr auto kModelFormats = std::to_array<ModelFormat>({{".gltf", readGltf},
                                                            {".stl", readStl},
                                                            {".fbx", readWithAssimp},
                                                            {".dae", readWithAssimp},
-                                                           {".3mf", readWithAssimp},
-                                                           {".off", readWithAssimp}});
+                                                           {".3mf", readThreeMf},
+                                                           {".off", readOff}});
 
 const ModelFormat* modelFormatOf(const Path& path) {
   const auto* format = std::ranges::find(kModelFormats, lowerCaseExtension(path), &ModelFormat::extension);
@@ -73,12 +73,17 @@ void replaceUnusableNormals(MeshPrimitive& primitive) {
   }
 }
 
-void requireSomethingToDraw(const Model& model, const Location& file) {
+void requireFewVertices(uint64_t count, const Location& file) {
+  if (count <= limits::kMeshVertices) return;
+  throw badInput(file, "the mesh draws {} vertices, past the limit of {}", count, limits::kMeshVertices);
+}
+
+void checkPlacements(const Model& model, const Location& file) {
   if (model.placements.empty()) throw badInput(file, "the mesh holds nothing to draw");
-  const MeshPrimitive* checked = nullptr;
+  uint64_t vertices = 0;
   for (const Placement& placement : model.placements) {
-    if (std::exchange(checked, placement.primitive.get()) == placement.primitive.get()) continue;
-    if (!std::ranges::all_of(checked->positions, isFinite))
+    requireFewVertices(vertices += placement.primitive->cornerCount() * placement.instances.size(), file);
+    if (!std::ranges::all_of(placement.primitive->positions, isFinite))
       throw damagedMesh(file, "a position is not a finite number");
   }
 }
@@ -118,8 +123,14 @@ void ModelFile::warn(Diagnostic diagnostic) { warnings_.push_back(std::move(diag
 
 void ModelFile::countVertices(uint64_t count) {
   vertices_ += count;
-  if (vertices_ <= limits::kMeshVertices) return;
-  throw badInput(whole, "the mesh draws {} vertices, past the limit of {}", vertices_, limits::kMeshVertices);
+  requireFewVertices(vertices_, whole);
+}
+
+void ModelFile::countUnpacked(uint64_t bytes) {
+  unpackedBytes_ += std::min<uint64_t>(bytes, limits::kMeshUnpackedBytes + 1);
+  if (unpackedBytes_ <= limits::kMeshUnpackedBytes) return;
+  throw badInput(whole, "the mesh unpacks to more than the limit of {} MiB",
+                 limits::kMeshUnpackedBytes / limits::kMebibyte);
 }
 
 Error damagedMesh(const Location& where, std::string_view cause) {
@@ -182,7 +193,7 @@ Model loadModel(const Path& path, const Location& namedAt, InputFiles& files, Di
   ModelFile file(path, namedAt, files, warnings);
   if (file.content->text.empty()) throw damagedMesh(file.whole, "the file is empty");
   Model model = format->read(file);
-  requireSomethingToDraw(model, file.whole);
+  checkPlacements(model, file.whole);
   return model;
 }
 

@@ -21,8 +21,9 @@ class ModelFile {
 
   void warn(Diagnostic diagnostic);
 
-  // Bad input once the model has more than the limit, so call it before making them.
+  // Bad input once the model has more than the limit, so call these before making what they count.
   void countVertices(uint64_t count);
+  void countUnpacked(uint64_t bytes);
 
   const Path path;
   const Location whole;
@@ -32,6 +33,7 @@ class ModelFile {
  private:
   Diagnostics& warnings_;
   uint64_t vertices_ = 0;
+  uint64_t unpackedBytes_ = 0;
 };
 
 [[nodiscard]] Error damagedMesh(const Location& where, std::string_view cause);
@@ -40,6 +42,8 @@ Model readGltf(ModelFile& file);
 Model readObj(ModelFile& file);
 Model readPly(ModelFile& file);
 Model readStl(ModelFile& file);
+Model readOff(ModelFile& file);
+Model readThreeMf(ModelFile& file);
 Model readWithAssimp(ModelFile& file);
 
 // For the formats that have no notion of metal. `shininess` is the exponent of Phong's highlight.

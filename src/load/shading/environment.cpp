@@ -23,8 +23,10 @@ namespace glshot {
 namespace {
 
 constexpr Size kAtlasSize{768, 512};
-constexpr int kSharpSide = 512;
-constexpr int kWideSide = 32;
+// Sides are odd, so that texels lie on the octahedron's edges, across which filtering would be wrong. Each cell has
+// room for one more.
+constexpr int kSharpSide = 511;
+constexpr int kWideSide = 31;
 constexpr int kFirstWideCell = 4;
 constexpr int kRoughestCell = 7;
 
@@ -216,8 +218,8 @@ std::shared_ptr<const TextureSource> textureOfHalves(const std::vector<glm::u16v
 std::shared_ptr<const TextureSource> makeAtlas(Panorama panorama) {
   std::vector<glm::u16vec4> texels(kAtlasSize.area(), glm::u16vec4(0));
   for (int index = 0; const Cell& cell : cellsOf(std::move(panorama))) {
-    const int left = index == 0 ? 0 : kSharpSide + kWideSide * std::max(index - kFirstWideCell, 0);
-    const int bottom = index == 0 ? 0 : kAtlasSize.height - 2 * cell.side;
+    const int left = index == 0 ? 0 : kSharpSide + 1 + (kWideSide + 1) * std::max(index - kFirstWideCell, 0);
+    const int bottom = index == 0 ? 0 : kAtlasSize.height - 2 * (cell.side + 1);
     for (int y = 0; y < cell.side; ++y) {
       for (int x = 0; x < cell.side; ++x) texels[(bottom + y) * kAtlasSize.width + left + x] = halvesOf(cell.at(x, y));
     }

@@ -87,11 +87,11 @@ Panorama decodePanorama(const DeferredFile& file) {
 
 Panorama studioPanorama() {
   // Together they give a white surface nearly its full brightness from the front, and about half from any other side.
-  const std::array lamps{SoftBox(-25, 38, {0.38F, 0.30F}, 4.6F), SoftBox(75, 12, {0.22F, 0.42F}, 2.2F),
+  const std::array lamps{SoftBox(-25, 38, {0.38F, 0.30F}, 4.8F), SoftBox(75, 12, {0.18F, 0.40F}, 1.6F),
                          SoftBox(165, 30, {0.40F, 0.25F}, 3.6F), SoftBox(-105, 8, {0.14F, 0.45F}, 2.6F)};
-  constexpr float kFloor = 0.28F;
-  constexpr float kWall = 0.42F;
-  constexpr float kCeiling = 0.60F;
+  constexpr float kFloor = 0.22F;
+  constexpr float kWall = 0.36F;
+  constexpr float kCeiling = 0.55F;
   Panorama studio{{256, 128}};
   studio.texels.reserve(studio.size.area());
   studio.forEachDirection([&](int, int, const glm::vec3& direction) {

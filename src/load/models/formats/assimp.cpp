@@ -1,4 +1,4 @@
-// FBX, DAE, 3MF and OFF.
+// FBX and DAE.
 #include <assimp/BaseImporter.h>
 #include <assimp/config.h>
 #include <assimp/importerdesc.h>
@@ -103,8 +103,9 @@ class AssimpConverter {
     // In these formats a map takes the colour's place. Programs disagree on which way opacity runs, so 0 is opaque too.
     const aiColor4D color = texture || !diffuse ? aiColor4D(1) : *diffuse;
     const float opacity = propertyOf<float>(given, AI_MATKEY_OPACITY).value_or(color.a);
-    if ((opacity > 0 && opacity < 1) || given.GetTextureCount(aiTextureType_OPACITY) > 0)
-      material.alphaMode = AlphaMode::Blend;
+    // Exporters name an opacity map for solid things too, whose faces would then show through one another if blended.
+    if (texture && given.GetTextureCount(aiTextureType_OPACITY) > 0) material.alphaMode = AlphaMode::Mask;
+    if (opacity > 0 && opacity < 1) material.alphaMode = AlphaMode::Blend;
     const bool isInvented = given.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME);
     if (!isInvented && (texture || diffuse)) material.color = {color.r, color.g, color.b, opacity > 0 ? opacity : 1};
     if (!texture) return material;

@@ -101,7 +101,7 @@ Material materialOf(MtlEntry entry) {
   // Programs disagree on which way "Tr" runs, but none means to write a material that cannot be seen.
   const double transparency = entry.transparency.value_or(0);
   const double alpha = std::clamp(entry.opacity.value_or(transparency < 1 ? 1 - transparency : 1), 0.0, 1.0);
-  if (alpha < 1 || entry.hasOpacityMap) material.alphaMode = AlphaMode::Blend;
+  if (alpha < 1 || (entry.hasOpacityMap && entry.maps.contains(kBaseColorMap))) material.alphaMode = AlphaMode::Blend;
   // Maya and others write black where the map takes the colour's place.
   if (entry.maps.contains(kBaseColorMap) && entry.diffuse == glm::dvec3(0)) entry.diffuse = glm::dvec3(1);
   if (entry.diffuse || alpha < 1) {

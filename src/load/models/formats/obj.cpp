@@ -54,11 +54,10 @@ class ObjReader {
   };
 
   void readLine() {
-    const std::vector<std::string_view>& words = lines_.words;
+    const std::span<const std::string_view> words = lines_.wordsBeforeComment();
+    if (words.empty()) return;
     const std::string_view keyword = words.front();
-    const std::span values(words.begin() + 1, std::find_if(words.begin() + 1, words.end(), [](std::string_view word) {
-                             return word.starts_with('#');
-                           }));
+    const std::span<const std::string_view> values = words.subspan(1);
     if (keyword == "v") {
       readPosition(values);
     } else if (keyword == "vt") {
@@ -67,7 +66,7 @@ class ObjReader {
                                          values.size() > 1 ? lines_.numberOrNan(values[1]) : 0);
     } else if (keyword == "vn") {
       requireCount(values, 3, 3);
-      polygons_.normals.emplace_back(vectorOf(values));
+      polygons_.normals.emplace_back(lines_.vectorOf(values));
     } else if (keyword == "f" || keyword == "l" || keyword == "p") {
       readElement(keyword.front(), values);
     } else if (keyword == "o" || keyword == "g") {
@@ -87,17 +86,14 @@ class ObjReader {
     throw damagedMesh(lines_.at(keyword), fmt::format("\"{}\" cannot have {} values", keyword, values.size()));
   }
 
-  [[nodiscard]] glm::dvec3 vectorOf(std::span<const std::string_view> values) const {
-    return {lines_.numberOrNan(values[0]), lines_.numberOrNan(values[1]), lines_.numberOrNan(values[2])};
-  }
-
   // x y z, then nothing, w, r g b, or r g b a. The w is a weight for curves, and no divisor.
   void readPosition(std::span<const std::string_view> values) {
     requireCount(values, 3, values.size() == 5 ? 4 : 7);
-    polygons_.positions.push_back(vectorOf(values));
+    polygons_.positions.push_back(lines_.vectorOf(values));
     colorOfPosition_.push_back(values.size() < 6 ? Corner::kAbsent : polygons_.colors.size());
     if (values.size() < 6) return;
-    polygons_.colors.emplace_back(vectorOf(values.subspan(3)), values.size() == 7 ? lines_.number(values[6]) : 1);
+    polygons_.colors.emplace_back(lines_.vectorOf(values.subspan(3)),
+                                  values.size() == 7 ? lines_.number(values[6]) : 1);
   }
 
   [[nodiscard]] std::array<int64_t, 3> listSizes() const {

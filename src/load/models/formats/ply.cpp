@@ -270,8 +270,7 @@ class PlyReader {
       if (size == 0) throw damagedMesh(file_.whole, "a face has no vertices");
       const double number = texture ? texture.in(row).x : 0;
       PolygonGroup& group = polygons_.groups[number > 0 && number < polygons_.groups.size() ? size_t(number) : 0];
-      std::vector<Corner>& corners = size == 1 ? group.points : size == 2 ? group.lineEnds : group.faceCorners;
-      if (size > 2) group.faceSizes.push_back(size);
+      std::vector<Corner>& corners = group.startElement(size);
       const uint32_t faceColor = color ? addColor(color, row) : Corner::kAbsent;
       for (size_t at = 0; at < size; ++at) {
         Corner& corner = corners.emplace_back(cornerAt(row[indices][at]));

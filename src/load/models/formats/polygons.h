@@ -5,7 +5,7 @@
 
 #include "load/models/model_file.h"
 
-// The faces of OBJ and PLY files: polygons whose corners each pick their values from separate lists.
+// The faces of OBJ, PLY and OFF files: polygons whose corners each pick their values from separate lists.
 namespace glshot {
 
 // Indices in the lists of Polygons, or kAbsent.
@@ -27,6 +27,12 @@ struct PolygonGroup {
   std::vector<uint32_t> faceSizes;  // three or more
   std::vector<Corner> lineEnds;
   std::vector<Corner> points;
+
+  // The list that the corners of a point, a line or a face go in.
+  std::vector<Corner>& startElement(size_t corners) {
+    if (corners > 2) faceSizes.push_back(corners);
+    return corners == 1 ? points : corners == 2 ? lineEnds : faceCorners;
+  }
 };
 
 struct Polygons {

@@ -39,8 +39,16 @@ std::string_view WordLines::nameFrom(size_t word) const {
   return isQuoted ? name.substr(1, name.size() - 2) : name;
 }
 
+std::span<const std::string_view> WordLines::wordsBeforeComment() const {
+  return {words.begin(), std::ranges::find(words, '#', [](std::string_view word) { return word.front(); })};
+}
+
 double WordLines::numberOrNan(std::string_view word) const {
   return word.find(".#") == std::string_view::npos ? number(word) : NAN;
+}
+
+glm::dvec3 WordLines::vectorOf(std::span<const std::string_view> values) const {
+  return {numberOrNan(values[0]), numberOrNan(values[1]), numberOrNan(values[2])};
 }
 
 void requireText(const TextFile& file, std::string_view kind) {

@@ -17,6 +17,7 @@ class WordLines {
 
   // From the start of one word to the end of the line, for a name that may hold spaces. Without quotes around it.
   [[nodiscard]] std::string_view nameFrom(size_t word) const;
+  [[nodiscard]] std::span<const std::string_view> wordsBeforeComment() const;
   // What follows the line.
   [[nodiscard]] std::string_view rest() const { return rest_; }
   [[nodiscard]] Location at(std::string_view word) const { return {file_, size_t(word.data() - file_->text.data())}; }
@@ -31,6 +32,8 @@ class WordLines {
 
   // Any number, or NaN for what old C libraries print in its place, such as -1.#IND00.
   [[nodiscard]] double numberOrNan(std::string_view word) const;
+  // Of the first three.
+  [[nodiscard]] glm::dvec3 vectorOf(std::span<const std::string_view> values) const;
 
   std::vector<std::string_view> words;
 

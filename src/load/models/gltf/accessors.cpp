@@ -87,7 +87,7 @@ char* AccessorReader::allocate(Accessor& accessor) {
   if (accessor.count > limits::kMeshVertices)
     throw badInput(accessor.where, "this has {} rows, past the limit of {}", accessor.count, limits::kMeshVertices);
   accessor.stride = rowBytesOf(accessor);
-  document_.countUnpacked(accessor.count * accessor.stride);
+  document_.file.countUnpacked(accessor.count * accessor.stride);
   char* rows = storage_.emplace_back(accessor.count * accessor.stride, '\0').data();
   accessor.data = rows;
   return rows;
@@ -130,7 +130,7 @@ const Accessor& AccessorReader::at(const Json& index) {
 std::vector<float> AccessorReader::numbers(const Json& index, int components) {
   const Accessor& accessor = at(index);
   accessor.requireComponents(components, components);
-  document_.countUnpacked(accessor.count * components * sizeof(float));
+  document_.file.countUnpacked(accessor.count * components * sizeof(float));
   std::vector<float> numbers(accessor.count * components);
   for (size_t at = 0; at < numbers.size(); ++at) {
     numbers[at] = static_cast<float>(accessor.number(at / components, static_cast<int>(at % components)));

@@ -154,7 +154,7 @@ std::string_view GltfDocument::buffer(const Json& index) {
     if (!buffers_.contains(number)) {
       std::optional<std::string> data = inlineData(*uri);
       buffers_[number] = data ? std::move(*data) : file.files.read(locate(*uri), limits::kMeshFileBytes, uri->where());
-      countUnpacked(buffers_[number].size());
+      file.countUnpacked(buffers_[number].size());
     }
     bytes = buffers_[number];
   } else if (number != 0 || !binaryChunk_) {
@@ -182,7 +182,7 @@ std::string GltfDocument::decompressed(const Json& meshopt) {
   if (!isValidMeshopt(mode, filter, count, stride))
     throw damagedMesh(meshopt.where(), "the mode, filter and stride of this meshopt data do not go together");
   const std::string_view packed = slice(meshopt);
-  countUnpacked(count * stride);
+  file.countUnpacked(count * stride);
   std::string bytes(count * stride, '\0');
   const auto decode = mode == "ATTRIBUTES" ? meshopt_decodeVertexBuffer
                       : mode == "TRIANGLES"
@@ -213,15 +213,8 @@ MapImage GltfDocument::image(const Json& index) {
   std::optional<std::string> bytes =
       uri != nullptr ? inlineData(*uri) : std::string(view(description.require("bufferView")));
   if (!bytes) return images_[number] = file.imageAt(locate(*uri), uri->where());
-  countUnpacked(bytes->size());
+  file.countUnpacked(bytes->size());
   return images_[number] = file.embeddedImage(number, std::move(*bytes));
-}
-
-void GltfDocument::countUnpacked(uint64_t bytes) {
-  unpackedBytes_ += bytes;
-  if (unpackedBytes_ <= limits::kMeshUnpackedBytes) return;
-  throw badInput(file.whole, "the mesh unpacks to more than the limit of {} MiB",
-                 limits::kMeshUnpackedBytes / limits::kMebibyte);
 }
 
 size_t readIndex(const Json& index, const std::vector<Json>& list, std::string_view name) {
@@ -230,9 +223,14 @@ size_t readIndex(const Json& index, const std::vector<Json>& list, std::string_v
   throw damagedMesh(index.where(), fmt::format("index {} is past its {} {}", number, list.size(), name));
 }
 
+const Json* objectIn(const Json* object, std::string_view key) {
+  const Json* value = object != nullptr ? object->find(key) : nullptr;
+  if (value != nullptr && !value->isObject()) throw wrongValue(*value, "an object");
+  return value;
+}
+
 const Json* extensionOf(const Json* object, std::string_view name) {
-  const Json* extensions = object != nullptr ? object->find("extensions") : nullptr;
-  return extensions != nullptr ? extensions->find(name) : nullptr;
+  return objectIn(objectIn(object, "extensions"), name);
 }
 
 const std::vector<Json>& itemsIn(const Json* object, std::string_view key) {

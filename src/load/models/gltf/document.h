@@ -25,9 +25,6 @@ class GltfDocument {
   std::string_view view(const Json& index);
   MapImage image(const Json& index);
 
-  // Bad input once the file would unpack to more than the limit, so call it before making that many bytes.
-  void countUnpacked(uint64_t bytes);
-
   ModelFile& file;
   Json root;
 
@@ -41,13 +38,13 @@ class GltfDocument {
   std::map<size_t, std::string> buffers_;
   std::map<size_t, std::string> decompressedViews_;
   std::map<size_t, MapImage> images_;
-  uint64_t unpackedBytes_ = 0;
 };
 
 // Bad input unless it is an index in `list`, whose items are called `name`.
 size_t readIndex(const Json& index, const std::vector<Json>& list, std::string_view name);
 
 // Each gives null, or nothing, where `object` is null or lacks the key.
+const Json* objectIn(const Json* object, std::string_view key);
 const Json* extensionOf(const Json* object, std::string_view name);
 const std::vector<Json>& itemsIn(const Json* object, std::string_view key);
 std::optional<double> numberIn(const Json* object, std::string_view key);

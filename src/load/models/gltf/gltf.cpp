@@ -189,8 +189,7 @@ class GltfReader {
   }
 
   std::vector<glm::dmat4> instancesOf(const Json& node) {
-    const Json* instancing = extensionOf(&node, kInstancingExtension);
-    const Json* attributes = instancing != nullptr ? instancing->find("attributes") : nullptr;
+    const Json* attributes = objectIn(extensionOf(&node, kInstancingExtension), "attributes");
     if (attributes == nullptr || attributes->members().empty()) return {glm::dmat4(1)};
     const size_t count = accessors_.at(attributes->members().front()).count;
     const auto rows = [&](std::string_view name, int components) {
@@ -202,7 +201,7 @@ class GltfReader {
     const std::vector<float> translations = rows("TRANSLATION", 3);
     const std::vector<float> rotations = rows("ROTATION", 4);
     const std::vector<float> scales = rows("SCALE", 3);
-    document_.countUnpacked(count * sizeof(glm::dmat4));
+    document_.file.countUnpacked(count * sizeof(glm::dmat4));
     std::vector<glm::dmat4> instances(count);
     for (size_t at = 0; at < count; ++at) {
       Node instance;

@@ -55,7 +55,7 @@ std::optional<MapImage> imageOf(const Json& texture, GltfDocument& document) {
 
 void readMap(const Json* owner, std::string_view key, std::string_view name, GltfDocument& document,
              Material& material) {
-  const Json* info = owner != nullptr ? owner->find(key) : nullptr;
+  const Json* info = objectIn(owner, key);
   if (info == nullptr) return;
   const Json& texture = document.item("textures", info->require("index"));
   std::optional<MapImage> image = imageOf(texture, document);
@@ -89,7 +89,7 @@ Material readMaterial(const Json& description, GltfDocument& document) {
   readAlphaMode(description, material);
   // Beside specular and glossiness, metal and roughness are only there for viewers that lack them.
   const auto ownerOf = [&](std::string_view name) -> const Json* {
-    if (name == kMetalRoughness) return glossy != nullptr ? nullptr : description.find(name);
+    if (name == kMetalRoughness) return glossy != nullptr ? nullptr : objectIn(&description, name);
     return name.empty() ? &description : extensionOf(&description, name);
   };
   for (const FactorKind& kind : kFactors) {

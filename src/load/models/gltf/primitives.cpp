@@ -49,7 +49,7 @@ class PrimitiveReader {
   void readIndices() {
     const auto given = attributes_.find("indices");
     const size_t count = given != attributes_.end() ? given->second.count : vertexCount_;
-    document_.countUnpacked(count * sizeof(uint32_t));
+    document_.file.countUnpacked(count * sizeof(uint32_t));
     std::vector<uint32_t> indices(count);
     std::iota(indices.begin(), indices.end(), 0);
     if (given != attributes_.end()) given->second.requireComponents(1, 1);
@@ -87,7 +87,7 @@ class PrimitiveReader {
     if (accessor.count != vertexCount_)
       throw damagedMesh(accessor.where, fmt::format("{} and POSITION differ in length", name));
     // For each corner, since triangles without normals come to have vertices of their own.
-    document_.countUnpacked((attributes_.contains("NORMAL") ? used_ : primitive_.indices).size() * sizeof(Vector));
+    document_.file.countUnpacked((attributes_.contains("NORMAL") ? used_ : primitive_.indices).size() * sizeof(Vector));
     std::vector<Vector> rows;
     rows.reserve(used_.size());
     for (const uint32_t vertex : used_) rows.push_back(accessor.row(vertex, fallback));
