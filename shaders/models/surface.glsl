@@ -64,7 +64,7 @@ vec3 underFilm(vec3 f0, float nanometres, float cosView) {
   float outer = fresnel(vec3(square((film - 1.0) / (film + 1.0))), 1.0, cosView).x;
   vec3 inner = fresnel(contrast * contrast, 1.0, cosInside);
 
-  vec3 roundTrip = clamp(outer * inner, 1e-5, 0.9999);
+  vec3 roundTrip = clamp(outer * inner, 0.0, 0.9999);
   vec3 fromInside = square(1.0 - outer) * inner / (1.0 - roundTrip);
   float path = 2.0 * film * nanometres * cosInside;
   vec3 shift = PI + PI * vec3(lessThan(base, vec3(film)));

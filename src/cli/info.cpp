@@ -84,6 +84,11 @@ void printJson(const Model& model) {
                           listOf(model.extensions)));
 }
 
+void describeDriver(const std::string& device, bool asJson) {
+  Engine engine({device});
+  asJson ? printJson(engine.driver()) : printText(engine.driver());
+}
+
 void describeModel(const Path& path, bool asJson) {
   InputFiles files;
   Diagnostics warnings;
@@ -97,17 +102,14 @@ void describeModel(const Path& path, bool asJson) {
 Command infoCommand() {
   const auto options = std::make_shared<RunOptions>();
   Command command{"info", "List the EGL devices and the limits of the one in use, or describe a model"};
-  command.arguments = {{"MODEL", "", "A model file",
-                        [options](const std::string& path) { options->inputs.push_back(path); },
-                        Option::Count::Repeated}};
+  command.arguments = {
+      {"MODEL", "", "A model file", [options](const std::string& path) { options->inputs.push_back(path); }}};
   command.argumentsAreOptional = true;
   command.groups = {{"Options", {deviceOption(options->device), jsonOption(options->json)}}};
   command.examples = {"glshot info", "glshot info --device gpu --json", "glshot info duck.glb"};
   command.run = [options] {
-    for (const std::string& path : options->inputs) describeModel(path, options->json);
-    if (!options->inputs.empty()) return Status::Ok;
-    Engine engine({options->device});
-    options->json ? printJson(engine.driver()) : printText(engine.driver());
+    options->inputs.empty() ? describeDriver(options->device, options->json)
+                            : describeModel(options->inputs.back(), options->json);
     return Status::Ok;
   };
   return command;

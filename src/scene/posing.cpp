@@ -6,12 +6,6 @@
 namespace glshot {
 namespace {
 
-// In doubles, since the squares of a very small or very large model's lengths do not fit a float.
-glm::vec3 unitOrForward(const glm::dvec3& vector) {
-  const double length = glm::length(vector);
-  return length > 0 ? glm::vec3(vector / length) : glm::vec3(0, 0, 1);
-}
-
 // By the cofactors, which unlike the inverse exist for a node that is scaled flat.
 glm::dmat3 normalMatrixOf(const glm::dmat3& linear) {
   const glm::dmat3 cofactors(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
@@ -75,49 +69,65 @@ class Poser {
   std::vector<glm::dmat4> joints_;
 };
 
-struct PosedLists {
-  std::vector<glm::vec3> positions;
-  std::vector<glm::vec3> normals;
-  std::vector<glm::vec4> tangents;
-  std::vector<uint32_t> indices;
+// Fills bytes that a draw can hold, so that a large mesh is not copied once more.
+template <typename Element>
+class ByteList {
+ public:
+  explicit ByteList(size_t count) : bytes_(count * sizeof(Element), '\0') {}
+
+  Element& operator[](size_t index) { return reinterpret_cast<Element*>(bytes_.data())[index]; }
+  SharedBytes take() { return bytes_.empty() ? nullptr : std::make_shared<std::string>(std::move(bytes_)); }
+
+ private:
+  std::string bytes_;
 };
 
-void addIndices(const MeshPrimitive& primitive, bool isMirrored, PosedLists& lists) {
-  const size_t start = lists.indices.size();
-  for (size_t corner = 0; corner < primitive.cornerCount(); ++corner)
-    lists.indices.push_back(lists.positions.size() + (primitive.indices.empty() ? corner : primitive.indices[corner]));
-  if (!isMirrored || primitive.kind != Primitive::Triangles) return;
-  for (size_t at = start; at < lists.indices.size(); at += 3) std::swap(lists.indices[at + 1], lists.indices[at + 2]);
+struct PosedLists {
+  ByteList<glm::vec3> positions;
+  ByteList<glm::vec3> normals;
+  ByteList<glm::vec4> tangents;
+  ByteList<uint32_t> indices;
+};
+
+bool isFaceted(const MeshPrimitive& primitive) {
+  return primitive.kind == Primitive::Triangles && primitive.normals.empty();
 }
 
-void addVertices(const MeshPrimitive& primitive, const Poser& poser, const glm::dmat4& instance, bool isMirrored,
-                 PosedLists& lists) {
+void setIndices(const MeshPrimitive& primitive, size_t instance, bool isMirrored, ByteList<uint32_t>& indices) {
+  const size_t count = primitive.cornerCount();
+  const bool reverses = isMirrored && primitive.kind == Primitive::Triangles;
+  for (size_t corner = 0; corner < count; ++corner) {
+    const size_t source = reverses ? corner - corner % 3 + (3 - corner % 3) % 3 : corner;
+    indices[instance * count + corner] =
+        instance * primitive.positions.size() + (primitive.indices.empty() ? source : primitive.indices[source]);
+  }
+}
+
+// Those of one instance, from `first` on.
+void setVertices(const MeshPrimitive& primitive, const Poser& poser, const glm::dmat4& instance, size_t first,
+                 bool isMirrored, PosedLists& lists) {
   const float handedness = isMirrored ? -1 : 1;
   poser.forEachVertex(instance, 0, 1, [&](size_t vertex, const glm::dmat4& matrix, const glm::dmat3& normalMatrix) {
-    lists.positions.push_back(poser.position(vertex, matrix));
+    lists.positions[first + vertex] = poser.position(vertex, matrix);
     if (!primitive.normals.empty()) {
       const glm::dvec3 normal = poser.morphed(primitive.normals[vertex], &MorphTarget::normals, vertex);
-      lists.normals.push_back(unitOrForward(normalMatrix * normal));
+      lists.normals[first + vertex] = unitOrForward(normalMatrix * normal);
     }
     if (!primitive.tangents.empty()) {
       const glm::vec4& given = primitive.tangents[vertex];
       const glm::dvec3 tangent = poser.morphed(glm::vec3(given), &MorphTarget::tangents, vertex);
-      lists.tangents.emplace_back(unitOrForward(glm::dmat3(matrix) * tangent), handedness * given.w);
+      lists.tangents[first + vertex] = {unitOrForward(glm::dmat3(matrix) * tangent), handedness * given.w};
     }
   });
-  if (primitive.kind != Primitive::Triangles || !primitive.normals.empty()) return;
+  if (!isFaceted(primitive)) return;
   assert(primitive.indices.empty());
-  while (lists.normals.size() < lists.positions.size()) {
-    const glm::vec3* corners = &lists.positions[lists.normals.size()];
-    lists.normals.insert(lists.normals.end(), 3, handedness * faceNormal(corners[0], corners[1], corners[2]));
+  for (size_t at = first; at < first + primitive.positions.size(); at += 3) {
+    const glm::vec3* corners = &lists.positions[at];
+    std::fill_n(&lists.normals[at], 3, handedness * faceNormal(corners[0], corners[1], corners[2]));
   }
 }
 
 }  // namespace
-
-glm::vec3 faceNormal(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c) {
-  return unitOrForward(glm::cross(glm::dvec3(b) - glm::dvec3(a), glm::dvec3(c) - glm::dvec3(a)));
-}
 
 PosedVertices posedVertices(const Placement& placement, const Pose& pose, bool moves) {
   const MeshPrimitive& primitive = *placement.primitive;
@@ -126,15 +136,18 @@ PosedVertices posedVertices(const Placement& placement, const Pose& pose, bool m
     return glm::determinant(glm::dmat3(poser.matrixOf(0, instance))) < 0;
   };
   const bool isIndexed = moves || !primitive.indices.empty() || std::ranges::any_of(placement.instances, mirrors);
-  PosedLists lists;
-  lists.positions.reserve(primitive.positions.size() * placement.instances.size());
-  lists.normals.reserve(lists.positions.capacity());
-  for (const glm::dmat4& instance : placement.instances) {
-    if (isIndexed) addIndices(primitive, mirrors(instance), lists);
-    addVertices(primitive, poser, instance, mirrors(instance), lists);
+  const size_t instances = placement.instances.size();
+  const size_t vertices = primitive.positions.size();
+  PosedLists lists{ByteList<glm::vec3>(instances * vertices),
+                   ByteList<glm::vec3>(instances * (isFaceted(primitive) ? vertices : primitive.normals.size())),
+                   ByteList<glm::vec4>(instances * primitive.tangents.size()),
+                   ByteList<uint32_t>(isIndexed ? instances * primitive.cornerCount() : 0)};
+  for (size_t index = 0; index < instances; ++index) {
+    const glm::dmat4& instance = placement.instances[index];
+    if (isIndexed) setIndices(primitive, index, mirrors(instance), lists.indices);
+    setVertices(primitive, poser, instance, index * vertices, mirrors(instance), lists);
   }
-  return {sharedBytesOf(lists.positions), sharedBytesOf(lists.normals), sharedBytesOf(lists.tangents),
-          sharedBytesOf(lists.indices)};
+  return {lists.positions.take(), lists.normals.take(), lists.tangents.take(), lists.indices.take()};
 }
 
 void addPosedPositions(const Placement& placement, const Pose& pose, size_t first, size_t step,

@@ -95,7 +95,15 @@ inline std::span<const glm::vec3> positionsIn(const std::string& bytes) {
   return {reinterpret_cast<const glm::vec3*>(bytes.data()), bytes.size() / sizeof(glm::vec3)};
 }
 
-// At right angles to a triangle whose corners run anticlockwise around it. (0, 0, 1) if it has no area.
-glm::vec3 faceNormal(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c);
+// In doubles, since the squares of a very small or very large model's lengths do not fit a float.
+inline glm::vec3 unitOrForward(const glm::dvec3& vector) {
+  const double length = glm::length(vector);
+  return length > 0 ? glm::vec3(vector / length) : glm::vec3(0, 0, 1);
+}
+
+// At right angles to a triangle whose corners run anticlockwise around it.
+inline glm::vec3 faceNormal(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c) {
+  return unitOrForward(glm::cross(glm::dvec3(b) - glm::dvec3(a), glm::dvec3(c) - glm::dvec3(a)));
+}
 
 }  // namespace glshot

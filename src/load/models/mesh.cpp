@@ -228,16 +228,7 @@ class MeshBuilder {
 }  // namespace
 
 Mesh meshOf(const Model& model, const MeshOptions& options, const Location& file) {
-  Mesh mesh = MeshBuilder(model, options, file).build();
-  Box box;
-  for (const SharedBytes& bytes : mesh.extent) {
-    for (const glm::vec3& position : positionsIn(*bytes)) box.add(position);
-  }
-  if (!std::isfinite(glm::distance(box.lowest, box.highest)))
-    throw damagedMesh(file, "a position is not a finite number");
-  if (box.lowest == box.highest && mesh.cloudPoints == 0)
-    throw badInput(file, "the mesh holds nothing to draw: all its vertices lie at one point");
-  return mesh;
+  return MeshBuilder(model, options, file).build();
 }
 
 Transform transformOfNode(const Mesh& mesh, size_t node) {

@@ -27,7 +27,7 @@ void placeFileCamera(CameraKey& key, const PlacedMesh& placed) {
 
 // For a perspective camera.
 double nearHolding(const DepthRange& depths, double far) {
-  constexpr double kWidestRatio = 1e4;  // of far to near, within which 24 bits of depth tell surfaces apart
+  constexpr double kWidestRatio = 1000;  // of far to near, as by default: beyond it, depths start to run together
   const double usual = Camera{}.near.at(0).front();
   if (depths.nearest >= usual) return std::clamp(far / kWidestRatio, usual, std::max(usual, depths.nearest / 2));
   // From inside a mesh's bounds, nothing tells how near its surface comes.

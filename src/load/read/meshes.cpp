@@ -34,6 +34,10 @@ MeshReader::PosedMesh MeshReader::pose(const Model& model, const MeshOptions& op
   Mesh mesh = meshOf(model, options, Location::ofFile(file));
   if (mesh.moving) builder_.scene.movingMeshes.push_back(mesh.moving);
   const Bounds bounds = boundsOf(mesh.extent);
+  if (!std::isfinite(glm::length(bounds.centre) + bounds.radius))
+    throw badInput(Location::ofFile(file), "its nodes take the mesh further than a float can hold");
+  if (bounds.radius == 0 && mesh.cloudPoints == 0)
+    throw badInput(Location::ofFile(file), "the mesh holds nothing to draw: all its vertices lie at one point");
   return {std::move(mesh), bounds};
 }
 

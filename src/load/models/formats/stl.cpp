@@ -11,9 +11,10 @@ namespace {
 constexpr size_t kStlHeaderBytes = 84;
 constexpr size_t kStlFacetBytes = 50;
 
-// Zero, which stands for none, in place of one that is not the facet's: some programs write the same for all.
+// Some programs write zeros, or one normal for all facets.
 glm::vec3 trustedNormal(const glm::vec3& given, const glm::vec3& a, const glm::vec3& b, const glm::vec3& c) {
-  return std::abs(glm::dot(given, faceNormal(a, b, c))) > 0.9F ? given : glm::vec3(0);
+  const glm::vec3 computed = faceNormal(a, b, c);
+  return std::abs(glm::dot(given, computed)) > 0.9F ? given : computed;
 }
 
 Model readBinaryStl(ModelFile& file) {

@@ -28,7 +28,9 @@ bool inflateInto(std::string& bytes, std::string_view packed) {
 ZipArchive::ZipArchive(ModelFile& file) : file_(file) {
   constexpr size_t kLocatorBytes = 20;
   const size_t end = file.content->text.rfind("PK\5\6");
-  if (end == std::string::npos) throw damagedMesh(file.whole, "it is no whole zip archive");
+  constexpr size_t kEndBytes = 22;
+  if (end == std::string::npos || file.content->text.size() - end < kEndBytes)
+    throw damagedMesh(file.whole, "it is no whole zip archive");
   const bool isZip64 = end >= kLocatorBytes && slice(end - kLocatorBytes, 4) == "PK\6\7";
   uint64_t at = isZip64 ? number(number(end - kLocatorBytes + 8, 8) + 48, 8) : number(end + 16, 4);
   while (slice(at, 4) == "PK\1\2") at = readEntry(at);
