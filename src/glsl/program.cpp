@@ -65,6 +65,7 @@ class Preparer {
     glsl::setBuiltInOutputs(rewrite, options_.setPointSize);
     glsl::zeroVariables(rewrite);
     glsl::deferGlobalInitialisers(rewrite);
+    if (source_.masksAlpha) glsl::applyAlphaMask(rewrite);
     if (options_.tiled && feedsRasteriser(rewrite.stage)) glsl::moveIntoTile(rewrite);
     if (isProbed) glsl::probeLoops(rewrite);
   }

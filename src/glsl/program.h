@@ -12,6 +12,7 @@ struct ProgramSource {
   std::vector<SharedShader> stages;  // in the order of Stage
   bool highPrecision = true;
   bool fullScreen = false;  // the vertex stage came from fullScreenVertexShader
+  bool masksAlpha = false;  // see kMaskTexture
 
   // Null where there is no such stage.
   [[nodiscard]] const ShaderSource* find(Stage stage) const;
@@ -29,6 +30,13 @@ struct ProgramOptions {
   bool setPointSize = false;      // to 1, as llvmpipe does by itself; GL leaves an unwritten one undefined
   bool tiled = false;
 };
+
+// A program that masks alpha drops a fragment where the alpha of this sampler2D, at the vec2 attribute, times that of
+// the vec4 attribute is below the float.
+constexpr std::string_view kMaskTexture = "glshot_maskTexture";
+constexpr std::string_view kMaskCoordinates = "glshot_maskCoordinates";
+constexpr std::string_view kMaskColor = "glshot_maskColor";
+constexpr std::string_view kMaskCutoff = "glshot_maskCutoff";
 
 // vec2, added to gl_FragCoord.xy in a tiled program.
 constexpr std::string_view kTileOffsetUniform = "glshot_tileOffset";

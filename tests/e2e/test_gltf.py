@@ -4,8 +4,10 @@ import json
 import math
 import struct
 
+from PIL import Image
+
 from models import (BLACK, BLUE, CORNERS, GREEN, GREY, RED, SHOW_NORMALS, UPRIGHT, WHITE, Gltf, ModelTest, data_uri,
-                    material, quarters, square)
+                    encoded, material, quarters, square)
 
 QUARTERS = [RED, GREEN, BLUE, WHITE]
 HALF = {"scale": [0.5, 0.5, 1]}
@@ -45,7 +47,8 @@ def compressed_by_meshopt(**keys):
     model = square()
     packed = [model["bufferViews"][model.view(content)] for content in (MESHOPT_POSITIONS, MESHOPT_INDICES)]
     fallback = model.add("buffers", {"byteLength": 72})
-    for view, data, mode, stride, count in zip(model["bufferViews"], packed, ("ATTRIBUTES", "TRIANGLES"), (12, 4), (4, 6)):
+    shapes = [("ATTRIBUTES", 12, 4), ("TRIANGLES", 4, 6)]
+    for view, data, (mode, stride, count) in zip(model["bufferViews"], packed, shapes):
         extension = {**data, "mode": mode, "byteStride": stride, "count": count, **keys}
         view.update(buffer=fallback, extensions={"EXT_meshopt_compression": extension})
     return model
@@ -126,6 +129,21 @@ class Pictures(GltfTest):
             "opaque": (self.scene(textured(alpha=51)), QUARTERS),
             "masked": (self.scene(textured(alpha=51, alphaMode="MASK")), BLACK),
             "above the cutoff": (self.scene(textured(alpha=51, alphaMode="MASK", alphaCutoff=0.1)), QUARTERS)}, 1)
+
+    def test_a_users_shaders_get_the_alpha_mask(self):
+        holes = Image.new("RGBA", (2, 2))
+        holes.putdata([(0, 0, 0, alpha) for alpha in (255, 0, 140, 255)])
+        model = Gltf()
+        surface = {"baseColorTexture": model.texture(encoded(holes)), "baseColorFactor": [1, 1, 1, 0.8]}
+        model.square({"pbrMetallicRoughness": surface, "alphaMode": "MASK"}, TEXCOORD_0=UPRIGHT)
+        looping = "uniform sampler2D texture; void main() { while (gl_FragCoord.x < 0.0); gl_FragColor = vec4(1); }"
+        own_vertices = {"vertex": ["#version 300 es", "in vec4 a_position; void main() { gl_Position = a_position; }"],
+                        "fragment": ["#version 300 es", "out lowp vec4 o; void main() { o = vec4(1); return; }"]}
+        cut_out = [WHITE, BLACK, BLACK, WHITE]
+        self.assertPictures({name: (self.scene(model, shaders=shaders, precision=precision), cut_out)
+                             for name, shaders, precision in [
+            ("ES 1.00", {"fragment": ["void main() { gl_FragColor = vec4(1); }"]}, "declared"),
+            ("with a loop", {"fragment": [looping]}, "high"), ("both stages", own_vertices, "high")]})
 
     def test_textures(self):
         def moved(wrap=10497, **transform):

@@ -181,7 +181,8 @@ class Pictures(MeshTest):
         self.assertPictures({
             "moved": (self.with_library("map_Kd -s 2 1 1 -o 0.5 0 0 q.png"),
                       self.with_library("map_Kd q.png", "mtllib a.mtl\n" + doubled)),
-            "alpha": (self.with_library("map_Kd -clamp on q.png\nmap_d q.png"), numpy.multiply(QUARTERS, [.2] * 3 + [1]))})
+            "alpha": (self.with_library("map_Kd -clamp on q.png\nmap_d q.png"),
+                      numpy.multiply(QUARTERS, [.2] * 3 + [1]))})
 
     def test_a_missing_library_is_a_warning(self):
         scene = self.write("scene.json", self.scene("mtllib gone.mtl\n" + OBJ_TEXTURED, "m/a.obj"))

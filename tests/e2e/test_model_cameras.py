@@ -7,7 +7,8 @@ from models import BLACK, BLUE, GREEN, GREY, RED, WHITE, ModelTest, square
 from scenes import covered
 
 # By the axis and the side that each face of a cube lies on.
-FACES = {(0, 1): RED, (1, 1): GREEN, (2, 1): BLUE, (0, -1): WHITE, (1, -1): [255, 255, 0, 255], (2, -1): [0, 255, 255, 255]}
+FACES = {(0, 1): RED, (1, 1): GREEN, (2, 1): BLUE, (0, -1): WHITE, (1, -1): [255, 255, 0, 255],
+         (2, -1): [0, 255, 255, 255]}
 
 
 def cube(half=1, centre=(0, 0, 0)):
@@ -30,14 +31,11 @@ class Cameras(ModelTest):
     def cube(self, half=1, centre=(0, 0, 0), **keys):
         return self.scene(cube(half, centre), "a.obj", **keys)
 
-    def centres(self, *scenes):
-        return [list(pixels[16, 16]) for pixels in self.pictures(*scenes)]
-
     def test_views(self):
         turning = {"keys": [[0, 0], [1, 360]]}
-        self.assertEqual(
-            self.centres(*(self.cube(camera=view(*angles)) for angles in ((90, 0), (0, 90), (0, 0), (-90, 0), (7, -90))),
-                         self.cube(camera=view(turning, 0), time=0.5)), list(FACES.values()))
+        views = [view(*angles) for angles in ((90, 0), (0, 90), (0, 0), (-90, 0), (7, -90), (turning, 0))]
+        pictures = self.pictures(*(self.cube(camera=camera, time=0.5) for camera in views))
+        self.assertPixels([pixels[16, 16] for pixels in pictures], list(FACES.values()))
         self.assertPixels(self.render(self.cube(), "--view", "-90,0")[16, 16], WHITE)
         self.assertPixels(self.render(self.cube(), "--view", "0,90", "--up", "z")[16, 16], BLUE)
         self.assertIn("an azimuth and an elevation", self.refusal(self.cube(), "--view", "30"))
@@ -47,7 +45,7 @@ class Cameras(ModelTest):
                                    for margin in (0, 1)))
         for pixels, margin in zip(pictures, (0, 1)):
             left, _, right, _ = covered(pixels)
-            self.assertAlmostEqual(right - left, 200 * math.cos(math.radians(15)) / math.sqrt(2) / (1 + margin), delta=1)
+            self.assertAlmostEqual(right - left, 100 * 2 ** 0.5 * math.cos(math.radians(15)) / (1 + margin), delta=1)
 
     def test_size_and_place_do_not_show(self):
         far = (500000.3, 5400000.3, 100.3)
@@ -61,8 +59,8 @@ class Cameras(ModelTest):
                                          self.cube(camera={"eye": [3, 2, 4]})),
             "a far node": (self.scene(square(node={"translation": far, "scale": [0.1] * 3}), **lit),
                            self.scene(square(), **lit)),
-            **{f"2^{power}": (self.scene(square(node={"scale": [2.0 ** power] * 3}), **lit), self.scene(square(), **lit))
-               for power in (-20, 20)}}, 1)
+            **{size: (self.scene(square(node={"scale": [size] * 3}), **lit), self.scene(square(), **lit))
+               for size in (2.0 ** -20, 2.0 ** 20)}}, 1)
 
     def test_a_turntable(self):
         scene = self.write("scene.json", self.cube(centre=(20, 3, 0), camera=view(0, 0)))
@@ -84,7 +82,8 @@ class Cameras(ModelTest):
         self.assertPixels(self.render(scene, "--from-target", "depth")[..., 0], 0.25 * 255, 0.5)
 
     def test_a_camera_that_is_written_twice_keeps_its_draws_in_order(self):
-        draws = [{"mesh": self.scene(square(node={"translation": [0, 0, z]}))["mesh"], "effect": {"color": color, "light": False},
+        draws = [{"mesh": self.scene(square(node={"translation": [0, 0, z]}))["mesh"],
+                  "effect": {"color": color, "light": False},
                   "camera": {"eye": [0, 0, 0], "target": [0, 0, -1], "ortho": 1}}
                  for z, color in ((-90, "#f00"), (-120, "#0f0"), (-900, "#00f"))]
         self.assertPictures({"nearest": ({"size": [4, 4], "draws": draws[::-1]}, [204, 0, 0, 255]),
@@ -111,7 +110,8 @@ class Cameras(ModelTest):
             "by number": (seen_by(0), twin(eye(4))),
             "by its node's name, moved by the clip": (seen_by("eye", time=0.5), twin(eye(5))),
             "stood upright with its model": (seen_by(0, up="z"), twin(eye(4))),
-            "a wider picture sees more": (seen_by("flat", size=[96, 32]), twin({"eye": [0, 0, 1], "ortho": 2}, size=[96, 32])),
+            "a wider picture sees more": (seen_by("flat", size=[96, 32]),
+                                          twin({"eye": [0, 0, 1], "ortho": 2}, size=[96, 32])),
             "a narrower one loses nothing": (seen_by("flat"), twin({"eye": [0, 0, 1], "ortho": 4}))})
         self.assertRefusals([('the model has no camera "top"; it has 0 "eye", 1 "flat"', seen_by("top")),
                              ('needs a "mesh" in its pass', {"camera": {"file": 0}}),

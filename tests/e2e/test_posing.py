@@ -67,10 +67,11 @@ class Posing(ModelTest):
             "it loops": (at(7.5, "translation", ends), self.still(translation=[-0.2, 0, 0])),
             "backwards too": (at(-1.5, "translation", ends), self.still(translation=[-0.2, 0, 0])),
             "step": (at(2.9, "translation", ends, "STEP"), self.still(translation=ends[0])),
-            "on a step": (at(0.1, "translation", [*ends, ends[0]], "STEP", (0, 0.1, 1)), self.still(translation=ends[1])),
+            "on a step": (at(0.1, "translation", [*ends, ends[0]], "STEP", (0, 0.1, 1)),
+                          self.still(translation=ends[1])),
             "spline": (at(1.5, "translation", spline, "CUBICSPLINE"), self.still(translation=hermite)),
             "scale": (at(2, "scale", [(0.2, 0.2, 1), (1, 0.6, 1)]), self.still(scale=[0.6, 0.4, 1])),
-            "rotation at an even speed": (at(1.5, "rotation", [turned(0), turned(160)]), self.still(rotation=turned(40))),
+            "an even turn": (at(1.5, "rotation", [turned(0), turned(160)]), self.still(rotation=turned(40))),
             "by the short way": (at(2, "rotation", [turned(0), turned(300)]), self.still(rotation=turned(-30)))})
 
     def test_the_choice_of_clip(self):
@@ -81,7 +82,8 @@ class Posing(ModelTest):
         self.assertPictures({"first": (playing(None), right), "name": (playing("up"), up), "number": (playing(1), up),
                              "rest": (playing(False), self.still())})
         for typed, twin in (("1", up), ("false", self.still())):
-            self.assertPixels(self.render(self.scene(sliding()), "--time", 0.4, "--animation", typed), self.render(twin))
+            played = self.render(self.scene(sliding()), "--time", 0.4, "--animation", typed)
+            self.assertPixels(played, self.render(twin))
         self.assertRefusals([('the model has no clip "left"; it has 0 "right", 1 "up"', playing("left")),
                              ("the model has no clip 2;", playing(2)),
                              ("no clip 0; it has none", self.scene(square(), animation=0)),
@@ -109,7 +111,8 @@ class Posing(ModelTest):
             return self.scene(model, time=time, shaders={**SHOW_NORMALS, "vertex": vertex}, cull="back", size=[8, 8])
 
         def tilting(**attributes):
-            return square(node={"scale": [2, 1, 1]}, **attributes).clip(0, "rotation", [0, 1, 2], [turned(0), tilt, tilt])
+            model = square(node={"scale": [2, 1, 1]}, **attributes)
+            return model.clip(0, "rotation", [0, 1, 2], [turned(0), tilt, tilt])
 
         flipping = square().clip(0, "scale", [0, 1, 2], [(1, 1, 1), (-1, 1, 1), (1, 1, 1)])
         self.assertPictures({"faces' normals": (posed(tilting(), 1), [153, 0, 204, 255]),
@@ -128,9 +131,9 @@ class Posing(ModelTest):
 
     def test_resume_notices_another_clip(self):
         scene = self.write("scene.json", self.scene(sliding()))
-        kept = [json.loads(self.glshot("render", scene, "--time", 0.4, "--animation", clip, "--resume", "--json").stdout)
-                .get("kept", 0) for clip in ("right", "right", "up")]
-        self.assertEqual(kept, [0, 1, 0])
+        runs = [self.glshot("render", scene, "--time", 0.4, "--animation", clip, "--resume", "--json")
+                for clip in ("right", "right", "up")]
+        self.assertEqual([json.loads(run.stdout).get("kept", 0) for run in runs], [0, 1, 0])
 
     def test_the_fit_holds_the_whole_clip(self):
         model = square().clip(0, "translation", [0, 1], [(0, 0, 0), (12, 0, 0)])

@@ -115,6 +115,7 @@ class Environments(ShadingTest):
         # Each eighth of the way round has its own light. +x lies between the fourth and the fifth.
         light = numpy.tile(numpy.repeat([1, 2, 2, 4, 4, 8, 8, 1], 16) / 16, (64, 1))
         mirror = square(material(metal=1, rough=0))
+        self.write("a.png", Image.new("RGB", (1, 1), "#4080c0"))
         half_mirror = square(material(metal=1, rough=0), {"scale": [0.5, 1, 1], "translation": [0.5, 0, 0]})
         self.assertPictures({
             "+z": (self.scene(mirror, environment=self.sky(light)), shown(8 / 16)),
@@ -122,8 +123,7 @@ class Environments(ShadingTest):
             "intensity": (self.scene(mirror, environment=self.sky(light, intensity=0.5)), shown(4 / 16)),
             "-z behind": (self.scene(half_mirror, environment=self.sky(light, background=True)),
                           [shown(2 / 16), shown(8 / 16)] * 2),
-            "an image of 8 bits": (self.scene(mirror, environment=self.write("a.png", Image.new("RGB", (1, 1), "#4080c0"))),
-                                   [64, 128, 192, 255])}, 1)
+            "an image of 8 bits": (self.scene(mirror, environment="a.png"), [64, 128, 192, 255])}, 1)
 
     def test_the_studio_is_neutral_and_lights_every_side(self):
         views = [(0, 0), (90, 0), (180, 0), (270, 0), (0, 90), (0, -90)]
@@ -146,14 +146,15 @@ class Lights(ShadingTest):
 
         def case(brdf, base=color, metal=0, **layers):
             model = square(material([*base, 1], metal, 0.6, layers), NORMAL=[UP] * 4, TANGENT=[(1, 0, 0, 1)] * 4)
-            return self.scene(lit(model, turned_about_y(50), intensity=3)), shown(*(3 * light[2] * brdf * numpy.ones(3)))
+            return self.scene(lit(model, turned_about_y(50), intensity=3)), shown(3 * light[2] * brdf)
 
         self.assertPictures({
             "dielectric": case(dielectric),
             "metal": case(schlick(color, cos_half) * lobe, metal=1),
             "clearcoat": case(0.96 * dielectric + 0.04 * facets(light, 0.49, 0.49),
                               clearcoat={"clearcoatFactor": 1, "clearcoatRoughnessFactor": 0.7}),
-            "along the grain": case(facets(light, stretched, alpha), [1, 1, 1], 1, anisotropy={"anisotropyStrength": 0.8}),
+            "along the grain": case(facets(light, stretched, alpha), [1, 1, 1], 1,
+                                    anisotropy={"anisotropyStrength": 0.8}),
             "across the grain": case(facets(light, alpha, stretched), [1, 1, 1], 1,
                                      anisotropy={"anisotropyStrength": 0.8, "anisotropyRotation": math.pi / 2}),
             "sheen": case(fibres * numpy.array([0, 0.5, 1]), [0, 0, 0], **MATT,
@@ -167,13 +168,14 @@ class Lights(ShadingTest):
         cone = numpy.clip((cosine - math.cos(0.5)) / (math.cos(0.2) - math.cos(0.5)), 0, 1) ** 2
 
         def case(light, **keys):
-            model = lit(square(material(layers=MATT)), {"translation": [0, 0, 2]}, intensity=8, color=[1, 0.5, 0], **keys)
+            model = square(material(layers=MATT))
+            lit(model, {"translation": [0, 0, 2]}, intensity=8, color=[1, 0.5, 0], **keys)
             return self.scene(model), [[shown(value, value / 2, 0) for value in row] for row in light]
 
-        self.assertPictures({"point": case(point, type="point"),
-                             "range": case(point * (1 - (squared / 9) ** 2), type="point", range=3),
-                             "spot": case(point * cone, type="spot", spot={"innerConeAngle": 0.2, "outerConeAngle": 0.5})},
-                            1)
+        self.assertPictures({
+            "point": case(point, type="point"),
+            "range": case(point * (1 - (squared / 9) ** 2), type="point", range=3),
+            "spot": case(point * cone, type="spot", spot={"innerConeAngle": 0.2, "outerConeAngle": 0.5})}, 1)
 
     def test_a_thin_film_reflects_the_colours_that_fit_in_it(self):
         def film(nanometres):
@@ -255,8 +257,8 @@ class Materials(ShadingTest):
             "from the front": (self.scene(both), red_first),
             "from behind": (self.scene(both, camera={"eye": [0, 0, -5], "ortho": 2}), green_first),
             "after its clip": (self.scene(moving, time=0.9), green_first),
-            "before a later model": ({**self.defaults, "draws": [{"mesh": mesh} for mesh in models]}, [153, 102, 0, 255])},
-            1)
+            "before a later model": ({**self.defaults, "draws": [{"mesh": mesh} for mesh in models]},
+                                     [153, 102, 0, 255])}, 1)
 
 
 class Glass(ShadingTest):
@@ -282,7 +284,8 @@ class Glass(ShadingTest):
             "nothing": (self.scene(pane([0.4, 0.4, 0.4, 1]), clear="#0000"), [0, 0, 0, 153])}, 1)
 
     def test_refraction_by_snells_law(self):
-        model = square(material(rough=0, layers={**GLASS, "volume": {"thicknessFactor": 2}}), NORMAL=[(0.6, 0, 0.8)] * 4)
+        thick = material(rough=0, layers={**GLASS, "volume": {"thicknessFactor": 2}})
+        model = square(thick, NORMAL=[(0.6, 0, 0.8)] * 4)
         model.square(unlit([1] * 4), {"translation": [-1, 0, -1]})
         row = self.pictures(self.scene(model, size=[64, 4], camera={"eye": [0, 0, 5], "ortho": 0.125}))[0][2, :, 0]
         shift = 2 * math.sin(math.asin(0.6) - math.asin(0.6 / 1.5))

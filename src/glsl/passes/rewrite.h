@@ -87,6 +87,7 @@ void deferGlobalInitialisers(Rewrite& rewrite);
 void settleUndefinedCalls(Rewrite& rewrite);
 void clampIndices(Rewrite& rewrite);
 void hideZeroDivisors(Rewrite& rewrite);
+void applyAlphaMask(Rewrite& rewrite);
 void moveIntoTile(Rewrite& rewrite);
 void probeLoops(Rewrite& rewrite);
 

@@ -1,7 +1,6 @@
 #include "load/read/draws.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -51,25 +50,6 @@ bool hasOneLength(const VertexSet& vertexSet) {
     if (stream.isPerVertex()) lengths.insert(stream.rows);
   }
   return lengths.size() == 1;
-}
-
-// A shader written for any mesh may read what this part lacks.
-void fillMeshAttributes(Geometry& geometry, const ShaderSource& vertex) {
-  for (const char* name : {"a_normal", "a_texcoord"}) {
-    if (findDeclared(vertex.facts.inputs, name) == nullptr) continue;
-    geometry.attributes.try_emplace(name, Attribute{.constant = Value{Animated::constant({0})}});
-  }
-}
-
-// Else each part is fitted by itself, as other geometry is.
-bool isFittedWhole(const PlacedMesh& mesh) { return mesh.shading != nullptr || mesh.mesh->moving || mesh.turns; }
-
-// The built-in shader uses positions only to see which way a surface faces, which floats cannot tell far away.
-void keepNearOrigin(const PlacedMesh& mesh, Draw& draw) {
-  if (mesh.mesh->rig.origin == glm::dvec3(0)) return;
-  Transform turn = *mesh.transform;
-  std::erase_if(turn.steps, [](const TransformStep& step) { return step.kind == TransformStep::Kind::Translate; });
-  draw.uniforms.try_emplace("u_modelMatrix", std::make_shared<Value>(Value{std::move(turn)}));
 }
 
 // A misspelt name would be taken for the resolution of a sampler with no texture, which is zero.
@@ -211,7 +191,7 @@ void DrawReader::aimAtMesh(const Settings& settings, const PlacedMesh& mesh, Dra
   draw.transform = mesh.transform;
   draw.camera = open.cameras.use(key);
   if (key.isFitted()) {
-    if (isFittedWhole(mesh)) open.cameras.addToFit(mesh.bounds);
+    if (mesh.isFittedWhole) open.cameras.addToFit(mesh.bounds);
   } else if (key.camera) {
     lookAtMesh(key, mesh);
   }
@@ -230,13 +210,9 @@ void DrawReader::addVertexSet(const Settings& settings, const GivenShaders& give
       throw badInput(layout->keyWhere(), R"("layout" needs "vertices")");
     return;
   }
-  if (mesh != nullptr) {
-    addPartState(settings, *mesh, *vertexSet.part, draw);
-    const auto base = vertexSet.part->maps.find(kBaseColorMap);
-    if (base != vertexSet.part->maps.end()) draw.textures.try_emplace("u_tex0", base->second.binding);
-    if (given.fragment) draw.textures.try_emplace("u_tex0", white_);
-    if (!given.vertex && !given.fragment) keepNearOrigin(*mesh, draw);
-  }
+  const bool masksAlpha = mesh != nullptr && given.fragment && vertexSet.part->material->alphaMode == AlphaMode::Mask;
+  if (mesh != nullptr) addPartState(settings, *mesh, *vertexSet.part, draw);
+  if (mesh != nullptr) addPlainInputs(*mesh, *vertexSet.part, given, white_, draw);
   if (fullScreen) draw.state.cull = Cull::None;
   if (!fullScreen && !given.vertex) requirePositions(vertexSet, draw.where);
   const SharedShader fragment =
@@ -248,15 +224,15 @@ void DrawReader::addVertexSet(const Settings& settings, const GivenShaders& give
     draw.geometry = fullScreen ? cover(settings) : geometry(settings, vertexSet, vertex.get(), draw.where);
   });
   if (!given.vertex && draw.geometry && draw.geometry->primitive == Primitive::Points) {
-    addPointSize(settings, mesh, open, draw);
+    addPointSize(meshes_.keys(settings), mesh, open.pixelScale, draw);
     vertex = programs_.geometryVertex(fragment, vertexSet, true);
   }
   used.shaders.insert({vertex, fragment});
-  draw.program = programs_.program({vertex, fragment}, fullScreen);
+  draw.program = programs_.program({vertex, fragment}, fullScreen, masksAlpha);
   const Json* camera = settings.find("camera");
   if ((camera != nullptr || mesh != nullptr) && !fullScreen && cameras_.key(camera).isFitted()) {
     draw.camera = open.cameras.use(cameras_.key(camera));
-    if (mesh == nullptr || !isFittedWhole(*mesh)) addToFit(vertexSet, draw, open);
+    if (mesh == nullptr || !mesh->isFittedWhole) addToFit(vertexSet, draw, open);
   }
   push(std::move(draw), open);
 }
@@ -264,7 +240,7 @@ void DrawReader::addVertexSet(const Settings& settings, const GivenShaders& give
 void DrawReader::addPhysicalPart(const Settings& settings, const VertexSet& vertexSet, const PlacedMesh& mesh,
                                  Draw draw, OpenPass& open, ShadersBelow& used) {
   addPartState(settings, mesh, *vertexSet.part, draw);
-  addPointSize(settings, &mesh, open, draw);
+  addPointSize(meshes_.keys(settings), &mesh, open.pixelScale, draw);
   draw.geometry = geometry(settings, vertexSet, nullptr, draw.where);
   mesh.shading->shade(*vertexSet.part, draw);
   used.shaders.insert(draw.program->stages.begin(), draw.program->stages.end());
@@ -298,23 +274,17 @@ SharedShader DrawReader::useBuiltInShader(const Settings& settings, const GivenS
   return programs_.builtInFragment(features, given.vertex);
 }
 
-void DrawReader::addPointSize(const Settings& settings, const PlacedMesh* mesh, const OpenPass& open, Draw& draw) {
-  // As far apart as the points of an evenly scanned surface lie, but a few points stay dots.
-  constexpr double kLargestShare = 1.0 / 64;
-  const std::optional<double>& given = meshes_.keys(settings).pointSize;
-  const size_t points = mesh != nullptr && !given ? mesh->mesh->cloudPoints : 0;
-  const double share = points == 0 ? 0 : std::min(kLargestShare, 1 / std::sqrt(points));
-  draw.uniforms["glshot_pointSize"] = constantValue({given ? std::max(*given * open.pixelScale, 1.0) : 1, share});
-  draw.uniforms["glshot_resolution"] = std::make_shared<Value>(Value{BuiltInValue{BuiltIn::Resolution}});
-}
-
 void DrawReader::addToFit(const VertexSet& vertexSet, const Draw& draw, OpenPass& open) {
   const auto positions = vertexSet.streams.find("a_position");
   if (positions == vertexSet.streams.end() || positions->second.attribute.buffer) {
     throw badInput(draw.where, R"(the camera "fit" needs a mesh, or data in the attribute "a_position")");
   }
   const Attribute& attribute = positions->second.attribute;
-  const auto measure = [&] { return boundsOf(attribute, positions->second.rows); };
+  const bool isMeshes =
+      vertexSet.part != nullptr && attribute.data == vertexSet.part->geometry.attributes.at("a_position").data;
+  const auto measure = [&] {
+    return isMeshes ? boundsOf(std::array{attribute.data}) : boundsOf(attribute, positions->second.rows);
+  };
   const Bounds bounds = attribute.data ? bounds_.get({attribute.data.get(), attribute.offset}, measure) : measure();
   open.cameras.addToFit(draw.transform ? sweep(bounds, *draw.transform) : bounds);
 }
@@ -323,7 +293,7 @@ std::shared_ptr<const Geometry> DrawReader::geometry(const Settings& settings, c
                                                      const ShaderSource* vertex, const Location& where) {
   return geometries_.get({settings.findEach(keys::kRange), &vertexSet, vertex}, [&] {
     Geometry made = makeGeometry(builder_, settings, vertexSet, vertex, where);
-    if (vertexSet.part != nullptr && vertex != nullptr) fillMeshAttributes(made, *vertex);
+    if (vertexSet.part != nullptr && vertex != nullptr) addPlainAttributes(*vertexSet.part, *vertex, made);
     return std::make_shared<Geometry>(std::move(made));
   });
 }

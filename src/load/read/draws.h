@@ -41,7 +41,6 @@ class DrawReader {
                        OpenPass& open, ShadersBelow& used);
   SharedShader useBuiltInShader(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
                                 Draw& draw, ShadersBelow& used);
-  void addPointSize(const Settings& settings, const PlacedMesh* mesh, const OpenPass& open, Draw& draw);
   void addToFit(const VertexSet& vertexSet, const Draw& draw, OpenPass& open);
   std::shared_ptr<const Geometry> geometry(const Settings& settings, const VertexSet& vertexSet,
                                            const ShaderSource* vertex, const Location& where);

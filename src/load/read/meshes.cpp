@@ -42,7 +42,7 @@ MeshReader::PosedMesh MeshReader::pose(const Model& model, const MeshOptions& op
 }
 
 PlacedMesh MeshReader::place(const PosedMesh& posed, const MeshKeys& keys, const Transform* own) const {
-  PlacedMesh placed{.mesh = &posed.mesh, .turns = keys.turntable};
+  PlacedMesh placed{&posed.mesh};
   if (posed.mesh.rig.origin != glm::dvec3(0)) placed.standing = translationBy(posed.mesh.rig.origin);
   if (keys.isZUp)
     placed.standing.steps.push_back(
@@ -69,6 +69,7 @@ const PlacedMesh& MeshReader::placed(const Settings& settings, bool isPlain, con
   const PosedMesh& posed = meshes_.get({&model, options}, [&] { return pose(model, options, file); });
   return placed_.get({&posed.mesh, &given, own}, [&] {
     PlacedMesh placed = place(posed, given, own);
+    placed.isFittedWhole = options.isPhysical || posed.mesh.moving || given.turntable;
     if (!options.isPhysical) return placed;
     placed.shading = &shadings_.get({&posed.mesh, &given},
                                     [&] { return PhysicalShading(posed.mesh, given.look, Location::ofFile(file)); });
@@ -85,6 +86,44 @@ void addPartState(const Settings& settings, const PlacedMesh& placed, const Mesh
   if (blends) draw.sortPoint = std::make_shared<Transform>(part.centre);
   if (!part.material->isDoubleSided && settings.find("cull") == nullptr) draw.state.cull = Cull::Back;
   if (placed.isMirrored && settings.find("frontFace") == nullptr) draw.state.frontFace = FrontFace::Clockwise;
+}
+
+void addPlainInputs(const PlacedMesh& placed, const MeshPart& part, const GivenShaders& given,
+                    const SharedBinding& white, Draw& draw) {
+  const auto base = part.maps.find(kBaseColorMap);
+  const SharedBinding& map = base != part.maps.end() ? base->second.binding : white;
+  if (map != white || given.fragment) draw.textures.try_emplace("u_tex0", map);
+  if (given.fragment && part.material->alphaMode == AlphaMode::Mask) {
+    draw.textures[std::string(kMaskTexture)] = map;
+    draw.uniforms[std::string(kMaskCutoff)] = constantValue({part.material->alphaCutoff});
+  }
+  if (given.vertex || given.fragment || placed.mesh->rig.origin == glm::dvec3(0)) return;
+  // The built-in shader uses positions only to see which way a surface faces, which floats cannot tell far away.
+  Transform turn = *placed.transform;
+  std::erase_if(turn.steps, [](const TransformStep& step) { return step.kind == TransformStep::Kind::Translate; });
+  draw.uniforms.try_emplace("u_modelMatrix", std::make_shared<Value>(Value{std::move(turn)}));
+}
+
+void addPlainAttributes(const MeshPart& part, const ShaderSource& vertex, Geometry& geometry) {
+  static const Attribute kZeros{.constant = Value{Animated::constant({0})}};
+  // A shader written for any mesh may read what this part lacks.
+  for (const char* name : {"a_normal", "a_texcoord"}) {
+    if (findDeclared(vertex.facts.inputs, name) != nullptr) geometry.attributes.try_emplace(name, kZeros);
+  }
+  if (part.material->alphaMode != AlphaMode::Mask) return;
+  const std::map<std::string, Attribute>& own = part.geometry.attributes;
+  geometry.attributes[std::string(kMaskColor)] = own.at("a_color");
+  geometry.attributes[std::string(kMaskCoordinates)] = own.contains("a_texcoord") ? own.at("a_texcoord") : kZeros;
+}
+
+void addPointSize(const MeshKeys& keys, const PlacedMesh* placed, double pixelScale, Draw& draw) {
+  // As far apart as the points of an evenly scanned surface lie, but a few points stay dots.
+  constexpr double kLargestShare = 1.0 / 64;
+  const size_t points = placed != nullptr && !keys.pointSize ? placed->mesh->cloudPoints : 0;
+  const double share = points == 0 ? 0 : std::min(kLargestShare, 1 / std::sqrt(points));
+  const double pixels = keys.pointSize ? std::max(*keys.pointSize * pixelScale, 1.0) : 1;
+  draw.uniforms["glshot_pointSize"] = constantValue({pixels, share});
+  draw.uniforms["glshot_resolution"] = std::make_shared<Value>(Value{BuiltInValue{BuiltIn::Resolution}});
 }
 
 }  // namespace glshot

@@ -2,6 +2,7 @@
 
 #include "load/read/fit.h"
 #include "load/read/mesh_keys.h"
+#include "load/read/programs.h"
 
 namespace glshot {
 
@@ -13,7 +14,7 @@ struct PlacedMesh {
   std::shared_ptr<const Transform> transform;  // that, then the draw's own, then the turntable. Null: none
   Bounds bounds;                               // wherever it goes
   bool isMirrored = false;
-  bool turns = false;
+  bool isFittedWhole = false;  // by `bounds`; else each part is fitted by itself, as other geometry is
 };
 
 // Loads each model once, and poses and places it as each draw says.
@@ -48,5 +49,13 @@ class MeshReader {
 
 // The state that a part needs, where the scene's keys leave it open.
 void addPartState(const Settings& settings, const PlacedMesh& placed, const MeshPart& part, Draw& draw);
+
+// What a part that is not shaded physically gives its shaders. `white` stands in for a map that it lacks.
+void addPlainInputs(const PlacedMesh& placed, const MeshPart& part, const GivenShaders& given,
+                    const SharedBinding& white, Draw& draw);
+void addPlainAttributes(const MeshPart& part, const ShaderSource& vertex, Geometry& geometry);
+
+// For the built-in vertex shaders. `placed` is null for other geometry.
+void addPointSize(const MeshKeys& keys, const PlacedMesh* placed, double pixelScale, Draw& draw);
 
 }  // namespace glshot

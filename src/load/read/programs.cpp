@@ -50,9 +50,10 @@ SharedShader ProgramReader::builtInFragment(const EffectFeatures& features, cons
   return builtInFragments_.get({features, vertex.get()}, [&] { return builtInFragmentShader(features, vertex.get()); });
 }
 
-std::shared_ptr<const ProgramSource> ProgramReader::program(const std::vector<SharedShader>& stages, bool fullScreen) {
-  return programs_.get(stages, [&] {
-    return std::make_shared<ProgramSource>(ProgramSource{stages, builder_.highPrecision, fullScreen});
+std::shared_ptr<const ProgramSource> ProgramReader::program(const std::vector<SharedShader>& stages, bool fullScreen,
+                                                            bool masksAlpha) {
+  return programs_.get({stages, masksAlpha}, [&] {
+    return std::make_shared<ProgramSource>(ProgramSource{stages, builder_.highPrecision, fullScreen, masksAlpha});
   });
 }
 

@@ -27,7 +27,8 @@ class ProgramReader {
   SharedShader builtInFragment(const EffectFeatures& features, const SharedShader& vertex);
 
   // One object for equal stages, so that the renderer links them once.
-  std::shared_ptr<const ProgramSource> program(const std::vector<SharedShader>& stages, bool fullScreen = false);
+  std::shared_ptr<const ProgramSource> program(const std::vector<SharedShader>& stages, bool fullScreen = false,
+                                               bool masksAlpha = false);
 
  private:
   ShadertoySetting shadertoySetting(const Settings& settings, const Pass& pass, TextureReader& textures);
@@ -36,7 +37,7 @@ class ProgramReader {
   Memo<const ShaderSource*, SharedShader> fullScreenVertices_;
   Memo<std::pair<const ShaderSource*, GeometryInputs>, SharedShader> geometryVertices_;
   Memo<std::pair<EffectFeatures, const ShaderSource*>, SharedShader> builtInFragments_;
-  Memo<std::vector<SharedShader>, std::shared_ptr<const ProgramSource>> programs_;
+  Memo<std::pair<std::vector<SharedShader>, bool>, std::shared_ptr<const ProgramSource>> programs_;
 };
 
 }  // namespace glshot
