@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .goals import shaders
-from .inputs import PLASMA, differing_pair, photograph, plasma_scene, terrain_stl, write
+from .inputs import PLASMA, differing_pair, photograph, plasma_scene, write
 from .measure import BUILD, ROOT, Command, Contender, Race, glshot, ours
 
 HD = ("--size", "1920x1080")
@@ -104,7 +104,6 @@ CASES: dict[str, Callable[[], Race]] = {
     "Filter 40 photographs of 1200x800": lambda: filter_photographs(40, 1200, 800),
     "Filter one photograph of 6000x4000": lambda: filter_photographs(1, 6000, 4000),
     "Feedback, 30 frames": lambda: example("life.json", 30),
-    "Mesh of a million triangles": lambda: Race(ours("render", terrain_stl(1000, 500), "-o", "ours/")),
     "Check the examples": check,
     "Verify 200 scenes of 256x256": lambda: verify(False, 200, 256),
     "Verify 8 scenes of 2048x2048": lambda: verify(False, 8, 2048),

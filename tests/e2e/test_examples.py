@@ -23,6 +23,7 @@ MUTATIONS = {
     "layouts/position-color-texture": ('"../assets/arrow.png"', '{"file": "../assets/arrow.png", "flipY": false}'),
     "life": ('"density": 0.4', '"density": 0.41'),
     "lit-model": ('"ambient": 0.25', '"ambient": 0.28'),
+    "orrery": ('"exposure": 1.1', '"exposure": 1.25'),
     "particles": ("#5080ff", "#5090ff"),
     "point": ('{"color": "#ff6b6b"}', '{"color": "#ff6b6f"}'),
     "points-in-pixels": ("[62, 188]", "[64, 188]"),
