@@ -22,6 +22,9 @@ std::string notAnOption(std::string_view path);
 // "1 frame", "2 frames".
 std::string counted(size_t count, std::string_view noun);
 
+// Whether it starts as a name in a shader does, and so is no number.
+bool looksLikeName(std::string_view text);
+
 // All of `text` as a finite number, in any locale. People type .5, +1 and 2., which JSON does not take.
 std::optional<double> typedNumber(std::string_view text);
 

@@ -22,7 +22,13 @@ Option choice(std::string names, std::string valueName, std::string help, const 
           Option::Count::Once, choices};
 }
 
-void addSize(std::vector<Size>& sizes, Size size) {
+template <typename Parse>
+auto orSampler(Text text, const Parse& parse) -> OrSampler<decltype(parse(text))> {
+  if (looksLikeName(text)) return text;
+  return parse(text);
+}
+
+void addSize(std::vector<OrSampler<Size>>& sizes, const OrSampler<Size>& size) {
   if (std::ranges::find(sizes, size) == sizes.end()) sizes.push_back(size);
 }
 
@@ -41,8 +47,8 @@ void define(std::map<std::string, std::string>& defines, Text text) {
 OptionGroup pictureGroup(Overrides& overrides) {
   return {
       "Picture",
-      {{"--size", "WxH", "Output size. Give it several times for several sizes",
-        [&](Text text) { addSize(overrides.sizes, parseSize(text)); }, kRepeated},
+      {{"--size", "WxH", "Output size, or a sampler's name. Repeat it for several sizes",
+        [&](Text text) { addSize(overrides.sizes, orSampler(text, parseSize)); }, kRepeated},
        {"--scale", "F", "Multiply the size", [&](Text text) { overrides.scale = parsePositive(text); }},
        {"--fit", "WxH", "Shrink the size to fit, keeping its shape",
         [&](Text text) { overrides.fit = parseSize(text); }},
@@ -53,21 +59,27 @@ OptionGroup pictureGroup(Overrides& overrides) {
 }
 
 OptionGroup timeGroup(Overrides& overrides) {
-  return {
-      "Time",
-      {{"--frames", "N", "How many frames to draw",
-        [&](Text text) { overrides.frames = parseWhole(text, 1, limits::kFrames); }},
-       {"--first-frame", "K", "The number of the first frame",
-        [&](Text text) { overrides.firstFrame = parseWhole(text, 0, limits::kFrames - 1); }},
-       {"--fps", "R", "Frames a second: 30, 29.97 or 30000/1001", [&](Text text) { overrides.fps = parseRate(text); }},
-       {"--time", "T", "Seconds at frame 0", [&](Text text) { overrides.time = parseNumber(text); }}}};
+  return {"Time",
+          {{"--frames", "N", "How many frames to draw, or the sampler whose clip says",
+            [&](Text text) {
+              overrides.frames = orSampler(text, [](Text count) { return parseWhole(count, 1, limits::kFrames); });
+            }},
+           {"--duration", "S", "Draw the frames of this many seconds",
+            [&](Text text) { overrides.duration = parsePositive(text); }},
+           {"--first-frame", "K", "The number of the first frame",
+            [&](Text text) { overrides.firstFrame = parseWhole(text, 0, limits::kFrames - 1); }},
+           {"--fps", "R", "Frames a second: 30, 29.97, 30000/1001 or a sampler's name",
+            [&](Text text) { overrides.fps = orSampler(text, parseRate); }},
+           {"--time", "T", "Seconds at frame 0", [&](Text text) { overrides.time = parseNumber(text); }},
+           {"--audio", "FILE|NAME|none", "A video's sound: a file's, a sampler's, or none",
+            [&](Text text) { overrides.audio = text; }}}};
 }
 
 OptionGroup shaderGroup(Overrides& overrides) {
   return {"Shaders",
           {{"--set", "NAME=VALUE", "Set a uniform: JSON, 1,0,0 or #ff8800",
             [&](Text text) { assign(overrides.uniforms, text, "NAME=VALUE, such as tint=1,0,0"); }, kRepeated},
-           {"--texture", "NAME=FILE", "Bind a sampler. A folder gives an output for each image",
+           {"--texture", "NAME=FILE", "An image, clip, sound or folder for a sampler; or NAME.SETTING=VALUE",
             [&](Text text) { assign(overrides.textures, text, "NAME=FILE, such as u_tex0=photo.jpg"); }, kRepeated},
            {"-D,--define", "NAME[=VALUE]", "Define a macro", [&](Text text) { define(overrides.defines, text); },
             kRepeated},

@@ -1,6 +1,6 @@
 glshot_library(glsl)
 target_link_libraries(glshot_glsl PUBLIC glshot_base)
 
-foreach(shader effect.frag full_screen.vert geometry.vert loop_probe.glsl shadertoy.glsl shadertoy_cube.glsl)
+foreach(shader effect.frag full_screen.vert geometry.vert loop_probe.glsl shadertoy.glsl shadertoy_cube.glsl shadertoy_sound.glsl)
   glshot_embed(glshot_glsl shaders/builtin/${shader})
 endforeach()

@@ -16,6 +16,10 @@ constexpr std::string_view kCubeHeader =
 #include "embedded/shadertoy_cube.glsl.inc"
     ;
 
+constexpr std::string_view kSoundHeader =
+#include "embedded/shadertoy_sound.glsl.inc"
+    ;
+
 std::string headerFor(const ShadertoySetting& setting) {
   std::string header(kHeader);
   for (size_t index = 0; index < setting.channels.size(); ++index) {
@@ -26,7 +30,9 @@ std::string headerFor(const ShadertoySetting& setting) {
                                                         : "2D",
                           index);
   }
-  return header.append(setting.pass == ShadertoyPass::Cube ? kCubeHeader : "");
+  return header.append(setting.pass == ShadertoyPass::Cube    ? kCubeHeader
+                       : setting.pass == ShadertoyPass::Sound ? kSoundHeader
+                                                              : "");
 }
 
 // The user's macros apply to this, since mainImage may be one. So it uses no name that another might replace.
@@ -36,6 +42,15 @@ std::string mainFunction(std::string_view entry, ShadertoyPass pass) {
       "{}(glshot_result, glshot_pixel{});\nglshot_output = {};\n}}\n",
       entry, entry == "mainCubemap" ? ", vec3(0.0), glshot_ray()" : "",
       pass == ShadertoyPass::Image ? "glshot_opaque(glshot_result)" : "glshot_result");
+}
+
+// Older shaders take the time alone.
+std::string soundMainFunction(Tokens code) {
+  const auto start = std::ranges::adjacent_find(
+      code, [](const Token& type, const Token& name) { return type.is("vec2") && name.is("mainSound"); });
+  const auto end = std::find_if(start, code.end(), [](const Token& token) { return token.is(",") || token.is(")"); });
+  return fmt::format("void main() {{\nglshot_output = vec4(mainSound({}glshot_seconds()), 0.0, 1.0);\n}}\n",
+                     end != code.end() && end->is(")") ? "" : "glshot_sample(), ");
 }
 
 bool holds(Tokens tokens, std::string_view word) {
@@ -81,17 +96,19 @@ SharedShader readAsShadertoy(glsl::SourceFiles& files, const ShadertoySetting& s
 
   const auto has = [&](std::string_view name) { return preprocessor.macro(name) != nullptr || holds(code, name); };
   const bool isCube = setting.isExported ? setting.pass == ShadertoyPass::Cube : !has("mainImage");
-  const std::string_view entry = isCube ? "mainCubemap" : "mainImage";
+  const bool isSound = setting.pass == ShadertoyPass::Sound;
+  const std::string_view entry = isCube ? "mainCubemap" : isSound ? "mainSound" : "mainImage";
   if (!setting.isExported && (!has(entry) || hasOwnMain(code))) return nullptr;
   if (!has(entry)) throw badInput(files.where, "the shader has no {} function", entry);
   if (isCube && setting.pass != ShadertoyPass::Cube)
     throw badInput(files.where, "mainCubemap needs a pass onto a cube target");
   setOwnMainAside(code, *files.words);
 
+  const std::string main = isSound ? soundMainFunction(code) : mainFunction(entry, setting.pass);
   // A macro may wrap the entry function by defining another of the same name, which is the one to call.
   const glsl::Macro* wrapper = preprocessor.macro(entry);
   if (wrapper != nullptr && holds(wrapper->body, entry)) preprocessor.readOwn(fmt::format("#undef {}", entry));
-  preprocessor.readOwn("#undef main\n" + mainFunction(entry, setting.pass));
+  preprocessor.readOwn("#undef main\n" + main);
   glsl::Preprocessed preprocessed = preprocessor.finish();
   const bool mayBeWebGl1 = !preprocessed.versionLine || preprocessed.version.isEs100();
   if (mayBeWebGl1) preprocessed.version = {300};

@@ -9,7 +9,11 @@ namespace glshot {
 // An int uniform of a mainCubemap shader: the face being drawn.
 constexpr std::string_view kCubeFaceUniform = "glshot_face";
 
-enum class ShadertoyPass { Image, Buffer, Cube };
+// The same of a mainSound shader: the number of the square block of samples being drawn.
+constexpr std::string_view kSoundBlockUniform = "glshot_block";
+constexpr int kSoundPassSide = 512;
+
+enum class ShadertoyPass { Image, Buffer, Cube, Sound };
 enum class ChannelType { Flat, Cube, Volume };
 
 // Where a fragment shader is drawn, in case it turns out to be a Shadertoy shader.

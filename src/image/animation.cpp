@@ -60,6 +60,8 @@ std::shared_ptr<const StoredFrames> findAnimation(const Path& path, const Path& 
     if (animation.size.area() > limits::kTexturePixels) throw pastPixelLimit(animation.size, limits::kTexturePixels);
     return std::make_shared<StoredFrames>(std::move(animation));
   } catch (const UnreadableImage& error) {
+    // Damage that shows in a still too is left to be found there, with a scene's other mistakes.
+    if (!ErrorList().attempt([&] { readImage(path); })) return nullptr;
     throw cannotReadImage(isGif ? "GIF" : isPng ? "PNG" : "WebP", name, {}, error.what());
   }
 }

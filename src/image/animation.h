@@ -8,7 +8,8 @@
 // Animated GIF, PNG and WebP, as a browser shows them.
 namespace glshot {
 
-// Null for a still, and for a file of any other kind. Bad input if it is damaged. `name` is for messages.
+// Null for a still, and for a file of any other kind. Bad input if only its animation is damaged.
+// `name` is for messages.
 std::shared_ptr<const StoredFrames> findAnimation(const Path& path, const Path& name);
 
 // Holds one picture, however long the animation.

@@ -35,12 +35,14 @@ IccProfile openProfile(const ColorProfile& profile) {
   return {cmsCreateRGBProfile(&white, &primaries, curves.data()), cmsCloseProfile};
 }
 
-// Null if the profile is not for pixels of the form `from`.
+// Null if the profile is not for pixels of the form `from`. The perceptual intent would move black, as browsers
+// do not.
 IccTransform transformToSrgb(const IccProfile& profile, cmsUInt32Number from, cmsUInt32Number to,
                              cmsUInt32Number flags) {
   const IccProfile srgb(cmsCreate_sRGBProfile(), cmsCloseProfile);
-  return {profile ? cmsCreateTransform(profile.get(), from, srgb.get(), to, INTENT_PERCEPTUAL, flags) : nullptr,
-          cmsDeleteTransform};
+  return {
+      profile ? cmsCreateTransform(profile.get(), from, srgb.get(), to, INTENT_RELATIVE_COLORIMETRIC, flags) : nullptr,
+      cmsDeleteTransform};
 }
 
 // sRGB has many profiles, which differ in their rounding. They are known by what they do to a few colours.

@@ -48,12 +48,30 @@ SceneSettings layUp(std::span<const Json* const> files, std::span<const Json* co
   return settings;
 }
 
+// Of the export's scene, it takes only the defines.
+Scene readSoundPass(const Json& soundPass, const Settings& settings, const SceneBuilder& outer) {
+  Json defines = soundPass.make(Json::Kind::Object);
+  for (const auto& [name, entry] : settings.names("defines")) defines.set(name, *entry.value);
+  const Json withDefines = soundPass.makeObject("defines", std::move(defines));
+  const Overrides overrides{.includeFolders = outer.overrides.includeFolders};
+  SceneBuilder builder{.overrides = overrides,
+                       .mistakes = outer.mistakes,
+                       .files = outer.files,
+                       .driverMacros = outer.driverMacros,
+                       .scene = {.where = outer.scene.where},
+                       .isSoundPass = true,
+                       .imports = outer.imports};
+  readScene(builder, layUp(std::array{&soundPass, &withDefines}, {}, {}, builder.mistakes));
+  return std::move(builder.scene);
+}
+
 }  // namespace
 
 struct Document::State {
   Overrides overrides;
   Sources sources;
-  std::vector<Json> overriding;       // the options, then any job
+  std::vector<Json> overriding;  // the options, then any job
+  Json samplerSettings;
   std::vector<const Json*> exported;  // the shaders of a Shadertoy export
   Variants variants;
   std::vector<std::string> suffixes;
@@ -62,6 +80,7 @@ struct Document::State {
 
   void findVariants();
   void read(size_t index, SceneBuilder& builder) const;
+  void readExport(size_t index, SceneBuilder& builder) const;
 };
 
 void Document::State::findVariants() {
@@ -84,17 +103,22 @@ void Document::State::findVariants() {
 void Document::State::read(size_t index, SceneBuilder& builder) const {
   if (scenesOfVariant > 1) builder.onlySize = index % scenesOfVariant;
   index /= scenesOfVariant;
-  if (exported.empty()) {
-    std::vector<const Json*> files = pointersTo(sources.scenes);
-    const auto settingsOfFiles = [&] {
-      return layUp(files, variants.chosen(index), pointersTo(overriding), builder.mistakes);
-    };
-    const SceneSettings settings = settingsOfFiles();
-    if (!sources.startsWithShader || !builder.shaders.isShadertoy(settings.all)) return readScene(builder, settings);
-    const Json canvas = shadertoyCanvas(sources.scenes.front());
-    files.insert(files.begin(), &canvas);
-    return readScene(builder, settingsOfFiles());
-  }
+  if (!exported.empty()) return readExport(index, builder);
+  std::vector<const Json*> files = pointersTo(sources.scenes);
+  const auto settingsOfFiles = [&] {
+    SceneSettings settings = layUp(files, variants.chosen(index), pointersTo(overriding), builder.mistakes);
+    settings.samplerSettings = &samplerSettings;
+    settings.followsClip = overrides.writesFilm && sources.startsWithShader && sources.scenes.size() == 1;
+    return settings;
+  };
+  const SceneSettings settings = settingsOfFiles();
+  if (!sources.startsWithShader || !builder.shaders.isShadertoy(settings.all)) return readScene(builder, settings);
+  const Json canvas = shadertoyCanvas(sources.scenes.front());
+  files.insert(files.begin(), &canvas);
+  readScene(builder, settingsOfFiles());
+}
+
+void Document::State::readExport(size_t index, SceneBuilder& builder) const {
   const size_t combinations = suffixes.size() / scenesOfVariant / exported.size();
   ShadertoyMedia media{.includeFolders = {overrides.includeFolders.begin(), overrides.includeFolders.end()},
                        .extending = {sources.scenes.begin() + 1, sources.scenes.end()},
@@ -102,11 +126,16 @@ void Document::State::read(size_t index, SceneBuilder& builder) const {
                        .files = builder.files,
                        .imports = builder.imports,
                        .warnings = builder.scene.warnings};
-  const Json scene = importShadertoy(*exported[index / combinations], media);
+  const ShadertoyScenes imported = importShadertoy(*exported[index / combinations], media);
   std::vector<const Json*> files = pointersTo(media.extending);
-  files.insert(files.begin(), &scene);
-  readScene(builder,
-            layUp(files, variants.chosen(index % combinations), pointersTo(media.overriding), builder.mistakes));
+  files.insert(files.begin(), &imported.picture);
+  SceneSettings settings =
+      layUp(files, variants.chosen(index % combinations), pointersTo(media.overriding), builder.mistakes);
+  settings.samplerSettings = &samplerSettings;
+  readScene(builder, settings);
+  if (!imported.sound || !overrides.writesSound || settings.all.find("audio") != nullptr) return;
+  builder.scene.audio.reset();
+  builder.scene.soundPass = std::make_shared<Scene>(readSoundPass(*imported.sound, settings.all, builder));
 }
 
 Document::Document(const Input& input, const Overrides& overrides, InputFiles& files)
@@ -114,7 +143,8 @@ Document::Document(const Input& input, const Overrides& overrides, InputFiles& f
   State& state = *state_;
   state.overrides = overrides;
   state.sources = openSources(input, files);
-  state.overriding.push_back(optionsAsKeys(overrides));
+  state.samplerSettings = takeSamplerSettings(state.overrides, state.sources);
+  state.overriding.push_back(optionsAsKeys(state.overrides));
   if (state.sources.job) state.overriding.push_back(std::move(*state.sources.job));
   state.findVariants();
   if (!state.exported.empty())

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "scene/scene.h"
@@ -11,26 +12,36 @@
 // From any kind of input to a Scene.
 namespace glshot {
 
+// A value, or the name of the sampler whose texture gives it.
+template <typename Value>
+using OrSampler = std::variant<Value, std::string>;
+
 // What options lay over a scene. Plain data, since it travels to worker processes.
 struct Overrides {
-  std::vector<Size> sizes;
+  std::vector<OrSampler<Size>> sizes;
   std::optional<double> scale;
   std::optional<Size> fit;
   std::optional<int> samples;
   std::optional<std::string> clear;  // as typed
   bool opaque = false;
-  std::optional<int> frames;
+  std::optional<OrSampler<int>> frames;
+  std::optional<double> duration;
   std::optional<int> firstFrame;
-  std::optional<double> fps;
+  std::optional<OrSampler<double>> fps;
   std::optional<double> time;
+  std::optional<std::string> audio;
   std::optional<std::array<double, 2>> view;  // azimuth and elevation
   bool turntable = false;
   std::map<std::string, std::string> meshKeys;  // "environment", "animation" and "up", as typed
   std::map<std::string, std::string> uniforms;  // values as typed: JSON, 1,0,0 or #ff8800
-  std::map<std::string, std::string> textures;  // paths of files
+  std::map<std::string, std::string> textures;  // paths of files, or for NAME.SETTING a value as typed
   std::map<std::string, std::string> defines;
   std::vector<std::string> includeFolders;
   Tolerance tolerance;
+
+  // Of the job's output.
+  bool writesFilm = false;  // a video, an animation or a stream
+  bool writesSound = false;
 };
 
 // A file, or one line of `glshot batch`.
@@ -68,6 +79,9 @@ class Document {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// Whether the name given to --texture has the form NAME.SETTING.
+bool endsInSamplerSetting(std::string_view name);
 
 bool hasShaderExtension(const Path& path);
 

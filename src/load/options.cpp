@@ -1,6 +1,9 @@
 #include "load/options.h"
 
+#include <algorithm>
+
 #include "base/text.h"
+#include "load/read/vocabulary.h"
 
 namespace glshot {
 namespace {
@@ -39,7 +42,41 @@ Json typedValue(std::string_view option, const std::string& typed) {
 
 Json typedText(std::string_view option, const std::string& typed) { return placeNamed(option).makeString(typed); }
 
+template <typename Number>
+Json numberOrName(std::string_view option, const OrSampler<Number>& value) {
+  const auto* name = std::get_if<std::string>(&value);
+  return name != nullptr ? typedText(option, *name) : placeNamed(option).makeNumber(std::get<Number>(value));
+}
+
+// At any level, and in any variant.
+bool bindsSampler(const Json& value, std::string_view sampler) {
+  if (value.key == "textures" && value.find(sampler) != nullptr) return true;
+  return std::ranges::any_of(value.children, [&](const Json& child) { return bindsSampler(child, sampler); });
+}
+
 }  // namespace
+
+bool endsInSamplerSetting(std::string_view name) {
+  const size_t dot = name.rfind('.');
+  return dot != std::string_view::npos && std::ranges::count(keys::kTextureSettings, name.substr(dot + 1)) > 0;
+}
+
+Json takeSamplerSettings(Overrides& overrides, const Sources& sources) {
+  Json settings = placeNamed("--texture").make(Json::Kind::Object);
+  for (const auto& [name, typed] : std::map(overrides.textures)) {
+    if (!endsInSamplerSetting(name)) continue;
+    const std::string sampler = name.substr(0, name.rfind('.'));
+    const auto binds = [&](const Json& scene) { return bindsSampler(scene, sampler); };
+    const bool isBound = overrides.textures.contains(sampler) || std::ranges::any_of(sources.scenes, binds) ||
+                         (sources.job && binds(*sources.job));
+    if (!isBound && !isGone(typed) && !isFolder(typed)) continue;
+    overrides.textures.erase(name);
+    Json ofSampler = settings.find(sampler) != nullptr ? *settings.find(sampler) : settings.make(Json::Kind::Object);
+    ofSampler.set(name.substr(sampler.size() + 1), typedValue("--texture " + name, typed));
+    settings.set(sampler, std::move(ofSampler));
+  }
+  return settings;
+}
 
 Json optionsAsKeys(const Overrides& overrides) {
   Json object = placeNamed("glshot").make(Json::Kind::Object);
@@ -47,10 +84,12 @@ Json optionsAsKeys(const Overrides& overrides) {
     if (number) object.set(key, placeNamed(option).makeNumber(*number));
   };
   setNumber("samples", "--samples", overrides.samples);
-  setNumber("frames", "--frames", overrides.frames);
+  if (overrides.frames) object.set("frames", numberOrName("--frames", *overrides.frames));
+  setNumber("duration", "--duration", overrides.duration);
   setNumber("firstFrame", "--first-frame", overrides.firstFrame);
-  setNumber("fps", "--fps", overrides.fps);
+  if (overrides.fps) object.set("fps", numberOrName("--fps", *overrides.fps));
   setNumber("time", "--time", overrides.time);
+  if (overrides.audio) object.set("audio", typedText("--audio", *overrides.audio));
   if (overrides.opaque) object.set("opaque", object.makeBool(true));
   if (overrides.clear) object.set("clear", typedValue("--clear", *overrides.clear));
   if (overrides.turntable) object.set("turntable", object.makeBool(true));

@@ -62,8 +62,8 @@ Child Ffmpeg::start(const Arguments& arguments, Descriptors descriptors) try {
                                 orNothing(descriptors.third)});
 } catch (const std::system_error& error) {
   throw environmentFailure(Location::ofFile(name_),
-                           "cannot run {}, which video and sound need: {}; install it (apt install ffmpeg)", program_,
-                           error.code().message());
+                           "cannot run {}, which \"{}\" needs: {}; install it (apt install ffmpeg)", program_,
+                           name_.string(), error.code().message());
 }
 
 std::string Ffmpeg::messages(size_t mostBytes) const {

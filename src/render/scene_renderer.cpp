@@ -7,12 +7,12 @@
 
 namespace glshot {
 
+bool SurfaceJob::replays() const { return dependsOnEarlierFrames(scene, request.fromTarget, request.probe); }
+
 SceneRenderer::SceneRenderer(const SurfaceJob& job, std::optional<Context>& context, SharedObjects& shared)
     : job_(job), context_(context), shared_(shared) {}
 
-void SceneRenderer::surfaceCreated() {
-  replays_ = dependsOnEarlierFrames(job_.scene, job_.request.fromTarget, job_.request.probe);
-}
+void SceneRenderer::surfaceCreated() { replays_ = job_.replays(); }
 
 void SceneRenderer::surfaceChanged(Size size) {
   Workspace& workspace = workspace_.emplace(context_.value(), shared_, job_.scene, size, job_.request);
@@ -48,16 +48,23 @@ bool SceneRenderer::drawFrame() {
 
 void SceneRenderer::advanceTo(int frame, const Rect& tile) {
   if (!nextFrame_) workspace_->reset();
-  for (int next = replays_ ? nextFrame_.value_or(0) : frame; next <= frame; ++next) {
+  const int first = replays_ ? nextFrame_.value_or(0) : frame;
+  nextFrame_ = frame + 1;
+  for (int next = first; next <= frame; ++next) {
     const double seconds = job_.scene.timeline.secondsAt(next);
     for (const auto& mesh : job_.scene.movingMeshes) shared_.pose(*mesh, seconds);
+    shared_.showClips(seconds, secondsAfter(next));
     for (PreparedPass& pass : passes_) pass.run({.frame = next, .seconds = seconds, .tile = tile});
     // Or replayed frames would pile up in the driver, and their time count against the one that is read.
     if (next < frame) GL(glFinish);
     gl::throwIfError("drawing a frame");
     if (job_.listener.progress) job_.listener.progress();
   }
-  nextFrame_ = frame + 1;
+}
+
+std::optional<double> SceneRenderer::secondsAfter(int frame) const {
+  if (job_.frames.empty() && frame + 1 == nextFrame_) return std::nullopt;
+  return job_.scene.timeline.secondsAt(replays_ ? frame + 1 : job_.frames.front());
 }
 
 Image SceneRenderer::drawInTiles(int frame) {

@@ -16,6 +16,9 @@ struct SurfaceJob {
   const RenderListener& listener;
   size_t sizeIndex = 0;
   std::span<const int> frames;
+
+  // Whether the frames before a wanted one must be drawn too.
+  [[nodiscard]] bool replays() const;
 };
 
 // Draws the frames of a job in order and hands each to its listener.
@@ -35,6 +38,8 @@ class SceneRenderer : public Renderer {
   };
 
   void advanceTo(int frame, const Rect& tile);
+  // The time of the frame that is drawn after this one, if any is.
+  [[nodiscard]] std::optional<double> secondsAfter(int frame) const;
   Image drawInTiles(int frame);
   void deliverPending();
 

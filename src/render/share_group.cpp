@@ -8,6 +8,11 @@ namespace {
 constexpr size_t kTextureCacheBytes = 128 * limits::kMebibyte;
 constexpr size_t kMostContexts = 8;
 
+int firstFrameDrawn(std::span<const SurfaceJob> jobs) {
+  const int wanted = jobs.empty() || jobs.front().frames.empty() ? 0 : jobs.front().frames.front();
+  return wanted == 0 || jobs.front().replays() ? 0 : wanted;
+}
+
 }  // namespace
 
 ContextThread::ContextThread(GlThread::Opener open, bool trace) : thread(std::move(open)) {
@@ -45,7 +50,8 @@ ContextThread& ShareGroup::threadFor(size_t sizeIndex) {
 }
 
 void ShareGroup::run(const Scene& scene, std::span<const SurfaceJob> jobs) {
-  auto shared = std::make_shared<SharedObjects>(scene, *textures_);  // while the driver may still be starting
+  // While the driver may still be starting.
+  auto shared = std::make_shared<SharedObjects>(scene, *textures_, scene.timeline.secondsAt(firstFrameDrawn(jobs)));
   std::exception_ptr failure;
   try {
     for (const SurfaceJob& job : jobs) run(job, *shared);

@@ -9,6 +9,7 @@
 #include "run/job_lines.h"
 #include "run/plan/collisions.h"
 #include "run/plan/folder.h"
+#include "run/plan/inputs.h"
 #include "run/runner.h"
 
 namespace glshot {
@@ -170,7 +171,7 @@ Status runBatch(const Run& run, const std::string& file) {
   if (!run.options.match.empty() && !run.options.isFromProject("match"))
     throw badInput({}, "batch has no use for --match: each job names its scene");
   for (const auto& [sampler, path] : run.options.overrides.textures) {
-    if (isFolder(path))
+    if (isTextureFolder(sampler, path))
       throw badInput({}, "--texture {}={}: batch takes a file here; write one job for each image", sampler, path);
   }
   keepPipes(run.options.overrides, {}, run.options.timeoutSeconds);

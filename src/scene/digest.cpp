@@ -24,6 +24,8 @@ class Digester {
   void add(const Location& /*where*/) {}
   void add(const Error& /*unavailable*/) {}
   void add(const DeferredFile& file) { add(file.digest()); }
+  void add(const MediaClip& clip) { add(std::tuple(clip.digest(), clip.times.rate)); }
+  void add(const Scene& soundPass) { add(digestOfPictures(soundPass)); }
   void add(const std::string& text) { add(hashBytes(text)); }
   void add(const ShaderSource& shader) { add(shader.digest()); }
 
@@ -71,10 +73,10 @@ class Digester {
 uint64_t digestOfPictures(const Scene& scene) {
   // A new field stops this compiling, until it is put on one side or the other.
   const auto& [sizes, isNamedBySize, samples, opaque, background, timeline, targets, buffers, passes, movingMeshes,
-               tolerance, expectations, goldenFrames, sourceDigest, warnings, where] = scene;
+               audio, soundPass, tolerance, expectations, goldenFrames, sourceDigest, warnings, where] = scene;
   const auto& [firstFrame, frames, fps, startSeconds] = timeline;
-  return Digester().digestOf(
-      std::tie(samples, opaque, background, fps, startSeconds, targets, buffers, passes, movingMeshes, sourceDigest));
+  return Digester().digestOf(std::tie(samples, opaque, background, fps, startSeconds, targets, buffers, passes,
+                                      movingMeshes, audio, soundPass, sourceDigest));
 }
 
 }  // namespace glshot

@@ -13,6 +13,7 @@
 #include "base/input_files.h"
 #include "base/tolerance.h"
 #include "glsl/program.h"
+#include "media/clip.h"
 #include "scene/formats.h"
 #include "scene/values.h"
 
@@ -138,15 +139,17 @@ struct TextureSource {
   enum class Shape { Flat, Cube, Layers };  // layers are 3D or an array, as the shader declares
   Shape shape = Shape::Flat;
 
-  // One of these two.
+  // One of these three.
   std::vector<SharedFile> files;  // one, six faces or the layers; decoded only when they are drawn with
   SharedBytes data;               // as `format` stores it, rows from the bottom
+  std::optional<Playback> playback;
 
   std::array<int, 3> dataSize{1, 1, 1};  // a cube has 6 layers
   std::optional<PixelFormat> format;     // always set for data; else the files decide
   bool flipY = true;                     // of files: true is upright, false puts the first row at t = 0
   bool premultiply = false;
   bool srgb = false;
+  bool profile = false;  // convert from the colours that the file declares; else keep its numbers
 };
 
 struct Sampling {
@@ -263,6 +266,10 @@ struct Scene {
   std::vector<Buffer> buffers;
   std::vector<Pass> passes;  // a scene with no pass onto the output shows `background`
   std::vector<std::shared_ptr<const MovingMesh>> movingMeshes;  // each frame replaces some of the draws' vertices
+
+  // At most one of these, and only if the output holds sound.
+  std::optional<Playback> audio;
+  std::shared_ptr<const Scene> soundPass;  // Shadertoy's: each frame is a block of samples
 
   Tolerance tolerance;
   std::vector<Expectation> expectations;

@@ -148,7 +148,7 @@ class VerifySink : public Sink {
                               .variant = context_.variant.suffix,
                               .size = fmt::format("{}x{}", size.width, size.height),
                               .frame = delivery.frame.number,
-                              .framesFromOptions = overrides.frames || overrides.firstFrame};
+                              .framesFromOptions = overrides.frames || overrides.duration || overrides.firstFrame};
     const std::string destination = options_.pathsOfGolden(verdict.name).front();
     writeImage(staging_->placeFor(destination), delivery.frame.image,
                {.tags = tagsOf(record, destination), .threads = delivery.threads, .favoursReading = true});

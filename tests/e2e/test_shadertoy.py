@@ -1,4 +1,7 @@
 """Shadertoy exports."""
+import struct
+import subprocess
+
 import numpy
 from PIL import Image
 
@@ -57,16 +60,44 @@ class ShadertoyTest(GlshotTest):
     def test_a_cube_maps_faces_are_numbered_files(self):
         for face, name in enumerate(["sky", "sky_1", "sky_2", "sky_3", "sky_4", "sky_5"]):
             self.write(f"{name}.png", Image.new("RGB", (2, 2), (face * 40, 0, 0)))
-        toy = export("c = texture(iChannel0, vec3(0, -1, 0));", channel("cubemap", "/media/a/sky.png"))
-        self.assertPixels(self.render(toy, "--size", "1x1"), (120, 0, 0, 255))
+        body = "c = texture(iChannel0, vec3(0, -1, 0));"
+        for vflip, face in [("false", 3), ("true", 2)]:
+            toy = export(body, channel("cubemap", "/media/a/sky.png", vflip=vflip))
+            self.assertPixels(self.render(toy, "--size", "1x1"), (face * 40, 0, 0, 255))
+        kindless = export(body, channel(None, None, vflip="false"))
+        self.assertIn("replace it with --texture iChannel0=FILE", self.refusal(kindless))
+        self.assertPixels(self.render(kindless, "--size", "1x1", "--texture", "iChannel0=sky.png"), (120, 0, 0, 255))
+
+    def test_the_grey_stock_textures_have_red_alone(self):
+        self.write("grey.png", Image.new("L", (1, 1), 128))
+        for link, expected in [("4sf3Rn", (128, 0, 0, 255)), (47, (128, 0, 0, 255)), (30, (128, 128, 128, 255))]:
+            toy = export(SAMPLE, channel("texture", "/media/a/grey.png", link))
+            self.assertPixels(self.render(toy, "--size", "1x1"), expected)
+
+    def test_a_volume(self):
+        whole = b"BIN\0" + struct.pack("<3iBBH", 3, 2, 2, 2, 0, 0) + bytes(range(24))
+        toy = export("c = texelFetch(iChannel0, ivec3(p, 1), 0);", channel("volume", "/media/a/noise.bin"))
+        self.write("noise.bin", whole)
+        self.assertPixels(self.render(toy, "--size", "3x2")[::-1, :, :2], numpy.arange(12, 24).reshape(2, 3, 2))
+        self.write("noise.bin", whole[:-1])
+        self.assertIn('cannot read the volume "noise.bin": the file is cut short', self.refusal(toy))
+
+    def test_video_and_music_channels_play(self):
+        subprocess.run("ffmpeg -v error -f lavfi -i color=white:s=16x16:d=0.4 -f lavfi -i sine=d=0.3 "
+                       "-map 0 clip.webm -map 1 song.ogg".split(), cwd=self.dir, check=True)
+        body = ("c = vec4(iChannelTime[0], iChannelTime[1], texture(iChannel0, vec2(0)).g, 1) * vec4(1, 1, 0.2, 1);"
+                "if (texelFetch(iChannel1, ivec2(20, 0), 0).r < 0.9 || iChannelResolution[1].x != 512.) c = vec4(0);")
+        toy = export(body, channel("video", "/media/a/clip.webm"),
+                     {**channel("music", "/media/a/song.ogg", vflip="false"), "channel": 1})
+        self.assertPixels(self.render(toy, "--size", "1x1", "--time", 0.5), (25.5, 51, 51, 255), levels=1)
 
     def test_media_that_cannot_be_had_matters_only_if_it_is_sampled(self):
         self.write("still.png", Image.new("RGB", (1, 1), "lime"))
         volume = "c = texture(iChannel0, vec3(0.5));"
-        for kind, body in [("video", SAMPLE), ("volume", volume)]:
+        for kind, body, what in [("webcam", SAMPLE, "a camera"), ("volume", volume, 'the missing file "clip.bin"')]:
             media = channel(kind, "/media/a/clip.bin")
-            self.assertIn(f'error: Image samples iChannel0, which is of the unsupported kind "{kind}"; '
-                          "replace it with --texture clip.bin=FILE", self.refusal(export(body, media)))
+            self.assertRegex(self.refusal(export(body, media)),
+                             f"error: Image samples iChannel0, which is {what}; .*with --texture clip.bin=FILE")
             self.assertPixels(self.render(export("c = vec4(1, 0, 0, 0);", media), "--size", "1x1"), RED)
             for name in ("clip.bin", "iChannel0"):
                 self.assertPixels(self.render(export(body, media), "--size", "1x1", "--texture", f"{name}=still.png"),

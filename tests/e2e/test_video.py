@@ -81,7 +81,7 @@ class VideoTest(ProcessTest):
 
     def test_a_missing_ffmpeg(self):
         result = self.glshot("render", "steps.frag", "-o", "out/a.mp4", env={"PATH": str(self.dir)}, status=3)
-        self.assertEqual(result.stderr, "out/a.mp4: error: cannot run ffmpeg, which video and sound need: No such file "
+        self.assertEqual(result.stderr, 'out/a.mp4: error: cannot run ffmpeg, which "out/a.mp4" needs: No such file '
                                         "or directory; install it (apt install ffmpeg)\n")
         self.assertEqual(self.files("out"), [])
 

@@ -39,13 +39,13 @@ Passes sortPasses(const Json& shader) {
   for (const Json& pass : shader.require("renderpass").items()) {
     const Json& type = pass.require("type");
     const std::string& kind = readString(type);
-    if (kind == "sound") continue;
-    if (kind != "image" && kind != "buffer" && kind != "cubemap" && kind != "common") {
+    if (kind != "image" && kind != "buffer" && kind != "cubemap" && kind != "common" && kind != "sound") {
       throw unknownWord(type, {"image", "buffer", "cubemap", "common", "sound"});
     }
     const Json*& place = kind == "common" ? passes.common
                                           : passes.drawn.at(kind == "image"     ? kImagePass
                                                             : kind == "cubemap" ? kCubePass
+                                                            : kind == "sound"   ? kSoundPass
                                                                                 : bufferIndexOf(pass));
     if (place != nullptr) throw badInput(pass.where(), "this pass repeats the one at {}", place->where().describe());
     place = &pass;
@@ -79,7 +79,7 @@ Json importPass(const Passes& passes, size_t index, ChannelImporter& channels, c
 
   Json pass = source.makeObject("shaders", source.makeObject("fragment", fragment));
   pass.set("textures", channels.texturesOf(source, index));
-  if (index == kImagePass) return pass;
+  if (index >= kImagePass) return pass;
   pass.set("target", source.makeString(kShadertoyPasses.at(index)));
   if (index == kCubePass) pass.set("face", source.makeNumbers({0, 1, 2, 3, 4, 5}));
   // The site never clears a buffer, which shows only where a pixel is discarded.
@@ -134,12 +134,18 @@ void checkKeysBesideExport(const std::deque<Json>& scenes, const Json& job, Erro
   check(job);
 }
 
-Json importShadertoy(const Json& shader, ShadertoyMedia& media) {
+ShadertoyScenes importShadertoy(const Json& shader, ShadertoyMedia& media) {
   const Passes passes = sortPasses(shader);
   ChannelImporter channels(media);
   Json list = shader.make(Json::Kind::List);
-  for (size_t index = 0; index < passes.drawn.size(); ++index) {
+  for (size_t index = 0; index <= kImagePass; ++index) {
     if (passes.drawn.at(index) != nullptr) list.append(importPass(passes, index, channels, media));
+  }
+  std::optional<Json> sound;
+  if (passes.drawn[kSoundPass] != nullptr) {
+    sound = importPass(passes, kSoundPass, channels, media);
+    sound->set("size", shader.makeNumbers({kSoundPassSide, kSoundPassSide}));
+    sound->set("uniforms", shader.makeObject(kSoundBlockUniform, shader.makeString("u_frame")));
   }
   channels.finish();
 
@@ -151,7 +157,7 @@ Json importShadertoy(const Json& shader, ShadertoyMedia& media) {
   Json scene = shadertoyCanvas(shader);
   scene.set("targets", std::move(targets));
   scene.set("passes", std::move(list));
-  return scene;
+  return {std::move(scene), std::move(sound)};
 }
 
 Json shadertoyCanvas(const Json& place) {

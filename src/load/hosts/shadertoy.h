@@ -30,7 +30,12 @@ struct ShadertoyMedia {
   Diagnostics& warnings;
 };
 
-Json importShadertoy(const Json& shader, ShadertoyMedia& media);
+struct ShadertoyScenes {
+  Json picture;
+  std::optional<Json> sound;  // to be read as a Sound pass
+};
+
+ShadertoyScenes importShadertoy(const Json& shader, ShadertoyMedia& media);
 
 // The size and opacity of the site's canvas, as a scene that errors place at `place`.
 Json shadertoyCanvas(const Json& place);

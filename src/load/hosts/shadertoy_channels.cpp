@@ -37,25 +37,51 @@ std::string faceName(const Path& first, int face) {
   return first.parent_path() / fmt::format("{}_{}{}", first.stem().string(), face, first.extension().string());
 }
 
-// `paths` is one path, or a list of the faces or layers.
+// The site uploads these stock textures with red alone: Bayer, two grey noises and Pebbles.
+bool isRedAlone(const Json& input) {
+  constexpr auto kIds =
+      std::to_array<std::string_view>({"28", "Xdf3zn", "15", "4sf3Rn", "17", "4dXGzn", "47", "4sf3Rr"});
+  const Json* id = input.find("id");
+  return id != nullptr && std::ranges::count(kIds, id->text) > 0;
+}
+
+// `paths` lists one file, or the faces of a cube.
 Json fileTexture(const Json& input, ChannelType type, Json paths) {
-  const std::string_view key = type == ChannelType::Flat ? "file" : type == ChannelType::Cube ? "cube" : "layers";
-  Json texture = input.makeObject(key, std::move(paths));
+  const bool flips = isOn(input.find("sampler"), "vflip");
+  // The site turns a cube upside down as a whole.
+  if (type == ChannelType::Cube && flips) std::swap(paths.children.at(2), paths.children.at(3));
+  const Json& first = paths.items().front();
+  const bool isLayer = type == ChannelType::Volume && lowerCaseExtension(first.text) != ".bin";
+  Json texture = type == ChannelType::Cube ? input.makeObject("cube", paths)
+                 : isLayer                 ? input.makeObject("layers", paths)
+                                           : input.makeObject("file", first);
   copySampling(input, texture);
-  texture.set("flipY", input.makeBool(isOn(input.find("sampler"), "vflip")));
+  texture.set("flipY", input.makeBool(flips));
   texture.set("srgb", input.makeBool(isOn(input.find("sampler"), "srgb")));
+  if (isRedAlone(input)) texture.set("format", input.makeString("r8"));
   return texture;
 }
 
 // The user's file, sampled as the export says.
 Json replacedTexture(const Json& input, ChannelType type, const Json& replacement) {
   if (!replacement.isString()) return replacement;
-  if (type == ChannelType::Flat) return fileTexture(input, type, replacement);
+  // Where the export does not say what the channel is, the files do.
+  if (textOf(input, "ctype", "type").empty() && !isGone(faceName(readPath(replacement), 5))) type = ChannelType::Cube;
   Json paths = replacement.make(Json::Kind::List);
   for (int face = 0; face < (type == ChannelType::Cube ? 6 : 1); ++face) {
     paths.append(replacement.makeString(faceName(replacement.text, face)));
   }
   return fileTexture(input, type, std::move(paths));
+}
+
+// Empty for the kinds that are files.
+std::string whyNoFile(const std::string& kind) {
+  if (kind == "texture" || kind == "cubemap" || kind == "volume" || kind == "video" || kind == "music") return "";
+  if (kind == "buffer") return "a buffer with an unknown id";
+  if (kind == "webcam") return "a camera";
+  if (kind == "mic") return "a microphone";
+  if (kind == "musicstream") return "music from the web";
+  return kind.empty() ? "of a kind that the export does not name" : fmt::format("of the unsupported kind \"{}\"", kind);
 }
 
 Json importedTexture(const Json& input, Imports::Texture texture, Imports& imports) {
@@ -89,7 +115,7 @@ Json ChannelImporter::texturesOf(const Json& pass, size_t passIndex) {
   if (inputs != nullptr) {
     for (const Json& input : inputs->items()) {
       const std::string channel = fmt::format("iChannel{}", readInt(input.require("channel"), 0, 3));
-      textures.set(channel, textureOf(input, passIndex, channel));
+      textures.set(channel, textureOf(input, pass, passIndex, channel));
     }
   }
   for (int number = 0; passIndex == kImagePass && number < 4; ++number) {
@@ -100,13 +126,14 @@ Json ChannelImporter::texturesOf(const Json& pass, size_t passIndex) {
   return textures;
 }
 
-Json ChannelImporter::textureOf(const Json& input, size_t passIndex, const std::string& channel) {
+Json ChannelImporter::textureOf(const Json& input, const Json& pass, size_t passIndex, const std::string& channel) {
   const std::string kind = textOf(input, "ctype", "type");
   const std::string name = Path(textOf(input, "src", "filepath")).filename();
   const ChannelType type = kind == "cubemap"  ? ChannelType::Cube
                            : kind == "volume" ? ChannelType::Volume
                                               : ChannelType::Flat;
-  const std::optional<size_t> source = kind == "buffer" || kind == "cubemap" ? passWithId(input) : std::nullopt;
+  const bool mayBeLink = passIndex != kSoundPass && (kind == "buffer" || kind == "cubemap" || kind.empty());
+  const std::optional<size_t> source = mayBeLink ? passWithId(input) : std::nullopt;
   const Json* byName = source ? nullptr : takeReplacement(name);
   const Json* byChannel = passIndex == kImagePass ? takeReplacement(channel) : nullptr;
   if (source && byChannel != nullptr && !bindsTarget(*byChannel) &&
@@ -125,26 +152,31 @@ Json ChannelImporter::textureOf(const Json& input, size_t passIndex, const std::
   if (kind == "keyboard")
     return importedTexture(input, {plainTexture({256, 3}, {0, 0, 0, 255}, input.where()), type}, media_.imports);
 
-  const auto unavailable = [&](const std::string& what, std::string_view orElse) {
-    const Error reason = badInput(input.where(), "{} samples {}, which is {}; {}replace it with --texture {}=FILE",
-                                  kShadertoyPasses.at(passIndex), channel, what, orElse, name.empty() ? channel : name);
-    const auto binding =
-        std::make_shared<TextureBinding>(TextureBinding{.unavailable = reason, .where = input.where()});
-    return importedTexture(input, {binding, type}, media_.imports);
+  const auto lacking = [&](const std::string& what, std::string_view orElse) {
+    return badInput(input.where(), "{} samples {}, which is {}; {}replace it with --texture {}=FILE",
+                    kShadertoyPasses.at(passIndex), channel, what, orElse, name.empty() ? channel : name);
   };
-  if (kind == "buffer") return unavailable("a buffer with an unknown id", "");
-  if (kind != "texture" && kind != "cubemap")
-    return unavailable(fmt::format("of the unsupported kind \"{}\"", kind), "");
+  // The shader could only be compiled with a guess at the sampler's type, and would get the blame for a wrong one.
+  if (kind.empty() && pass.require("code").text.find(channel) != std::string::npos) throw lacking(whyNoFile(kind), "");
+  if (const std::string why = whyNoFile(kind); !why.empty()) return unavailableTexture(input, type, lacking(why, ""));
   Json paths = input.make(Json::Kind::List);
   for (int face = 0; face < (type == ChannelType::Cube ? 6 : 1); ++face) {
     const std::optional<Path> path = findMedia(input, faceName(name, face));
     if (!path) {
-      return unavailable(fmt::format("the missing file \"{}\"", faceName(name, face)),
-                         "put it beside the export or in a -I folder, or ");
+      return unavailableTexture(input, type,
+                                lacking(fmt::format("the missing file \"{}\"", faceName(name, face)),
+                                        "put it beside the export or in a -I folder, or "));
     }
     paths.append(placeNamed(input.origin->file->name).makeString(path->string()));
   }
-  return fileTexture(input, type, type == ChannelType::Cube ? paths : paths.items().front());
+  Json texture = fileTexture(input, type, std::move(paths));
+  texture.set("profile", input.makeBool(false));  // as the site asks of the browser
+  return texture;
+}
+
+Json ChannelImporter::unavailableTexture(const Json& input, ChannelType type, const Error& reason) {
+  const auto binding = std::make_shared<TextureBinding>(TextureBinding{.unavailable = reason, .where = input.where()});
+  return importedTexture(input, {binding, type}, media_.imports);
 }
 
 std::optional<Path> ChannelImporter::findMedia(const Json& input, const std::string& name) {

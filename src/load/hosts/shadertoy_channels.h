@@ -9,11 +9,12 @@
 
 namespace glshot {
 
-// In the order in which the site draws them. The names of all but the image are those of their targets too.
-constexpr std::array<std::string_view, 6> kShadertoyPasses{"Buffer A", "Buffer B", "Buffer C",
-                                                           "Buffer D", "Cube A",   "Image"};
+// In the order in which the site draws them. The names of those before the image are those of their targets too.
+constexpr std::array<std::string_view, 7> kShadertoyPasses{"Buffer A", "Buffer B", "Buffer C", "Buffer D",
+                                                           "Cube A",   "Image",    "Sound"};
 constexpr size_t kCubePass = 4;
 constexpr size_t kImagePass = 5;
+constexpr size_t kSoundPass = 6;
 
 // The pass that writes what an input's or output's id stands for.
 std::optional<size_t> passWithId(const Json& link);
@@ -32,7 +33,8 @@ class ChannelImporter {
 
  private:
   const Json* takeReplacement(const std::string& name);
-  Json textureOf(const Json& input, size_t passIndex, const std::string& channel);
+  Json textureOf(const Json& input, const Json& pass, size_t passIndex, const std::string& channel);
+  Json unavailableTexture(const Json& input, ChannelType type, const Error& reason);
   std::optional<Path> findMedia(const Json& input, const std::string& name);
 
   ShadertoyMedia& media_;

@@ -191,7 +191,12 @@ void readChecks(SceneBuilder& builder, const SceneSettings& settings, Size canva
   Scene& scene = builder.scene;
   Extent extent{.canvas = canvas, .run = scene.timeline};
   if (!attempt(builder.mistakes, [&] {
-        if (const Json* frames = settings.own.find("frames")) extent.ownFrames = readInt(*frames, 1, limits::kFrames);
+        const Json* frames = settings.own.find("frames");
+        if (frames == nullptr) return;
+        // A clip's length is known only if the run follows it.
+        const bool isFollowed = frames == settings.all.find("frames") && settings.all.find("duration") == nullptr;
+        const int ofClip = isFollowed ? extent.run.firstFrame + extent.run.frames : limits::kFrames;
+        extent.ownFrames = frames->isString() ? ofClip : readInt(*frames, 1, limits::kFrames);
       })) {
     extent.ownFrames = limits::kFrames;
   }

@@ -169,6 +169,13 @@ Rect readRect(const Json& value, int lowestCorner, int lowestSide) {
   return {read(0, lowestCorner), read(1, lowestCorner), read(2, lowestSide), read(3, lowestSide)};
 }
 
+double readRate(const Json& value) {
+  if (!value.isString()) return readPositive(value);
+  const std::optional<double> rate = typedRate(value.text);
+  if (rate && value.text.find('/') != std::string::npos) return *rate;
+  throw wrongValue(value, R"(a number above 0, or a ratio such as "30000/1001")");
+}
+
 int readSamples(const Json& value) { return readInt(value, 1, limits::kSamples); }
 
 }  // namespace glshot

@@ -91,6 +91,9 @@ Size readSize(const Json& value);
 // [x, y, width, height], where x and y are `lowestCorner` or more and the sides `lowestSide` or more.
 Rect readRect(const Json& value, int lowestCorner, int lowestSide);
 
+// 30, or a ratio such as "30000/1001".
+double readRate(const Json& value);
+
 int readSamples(const Json& value);
 
 }  // namespace glshot

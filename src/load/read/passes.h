@@ -9,8 +9,10 @@ namespace glshot {
 // A scene's settings, once its files, variant, options and job are laid over one another.
 struct SceneSettings {
   Settings all;
-  Settings own;                          // before options and job
-  std::vector<const Json*> forcedNames;  // objects of uniforms, textures and defines that win at every level
+  Settings own;                           // before options and job
+  std::vector<const Json*> forcedNames;   // objects of uniforms, textures and defines that win at every level
+  const Json* samplerSettings = nullptr;  // of --texture NAME.SETTING=VALUE, by sampler
+  bool followsClip = false;               // the size, rate and length that are not given are those of the first clip
   std::unique_ptr<ImageReplacer> replacer = std::make_unique<ImageReplacer>();  // owns values that these point to
 };
 

@@ -39,6 +39,7 @@ struct SceneBuilder {
   std::optional<size_t> onlySize;  // in Overrides::sizes, where each has a Scene of its own
   double pixelScale = 1;           // from the pixels that the scene counts in to those drawn
   bool highPrecision = true;
+  bool isSoundPass = false;
   NameIndex targets;
   NameIndex buffers;
   std::vector<ScalarType> bufferTypes;

@@ -72,6 +72,7 @@ SharedShader ShaderReader::read(const Json& value, Stage stage, const Settings& 
   const Key key{&textOf(value), stage, definesOf(settings)};
   if (const auto known = plain_.find(key); known != plain_.end()) return known->second;
   setting.isExported = value.isImported();
+  if (builder_.isSoundPass) setting.pass = ShadertoyPass::Sound;
   return shaders_.get({key, setting}, [&] { return analyse(key, setting); });
 }
 

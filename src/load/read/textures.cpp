@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "image/decode.h"
+#include "load/hosts/shadertoy_volume.h"
 #include "load/read/stored.h"
 
 namespace glshot {
@@ -89,16 +90,48 @@ void readTexels(const Json& object, const Json& data, bool flip, TextureSource& 
   source.data = std::make_shared<std::string>(std::move(bytes));
 }
 
+// No mistake, since a sampler keeps its settings when it is given another file.
+void warnOfIdleClipSettings(const Json& object, const TextureSource& source, Diagnostics& warnings) {
+  for (const std::string_view key : {"start", "loop", "fps"}) {
+    const Json* value = object.find(key);
+    if (value == nullptr || (source.playback && (key != "fps" || source.playback->clip->isNumbered()))) continue;
+    warnings.push_back(warning(value->keyWhere(), "\"{}\" has no effect: it is for {}", key,
+                               key == "fps" ? "numbered images" : "clips and sounds"));
+  }
+}
+
 }  // namespace
 
 const SharedBinding& TextureReader::binding(const Json& value) {
   return bindings_.get(&value, [&]() -> SharedBinding {
     if (value.isImported()) return builder_.imports.textures.at(value.importedIndex()).binding;
-    if (value.isObject()) return std::make_shared<TextureBinding>(readBinding(value));
-    if (!value.isString()) throw wrongValue(value, R"(a path, or an object such as {"file": "a.png"})");
-    return std::make_shared<TextureBinding>(
-        TextureBinding{.source = shared({.files = {readImageFile(value)}}), .where = value.keyWhere()});
+    if (!value.isString() && !value.isObject())
+      throw wrongValue(value, R"(a path, or an object such as {"file": "a.png"})");
+    const bool isWhole =
+        value.isObject() && (samplerSettings_ == nullptr || samplerSettings_->find(value.key) == nullptr);
+    return std::make_shared<TextureBinding>(isWhole ? readBinding(value) : readBinding(withSettings(value)));
   });
+}
+
+Json TextureReader::withSettings(const Json& value) {
+  Json object = value.isString() ? value.makeObject("file", value) : value;
+  object.key = value.key;
+  object.keyOffset = value.keyOffset;
+  if (const Json* settings = samplerSettings_ != nullptr ? samplerSettings_->find(value.key) : nullptr) {
+    for (const Json& setting : settings->members()) object.set(setting.key, setting);
+    settled_.insert(value.key);
+  }
+  return object;
+}
+
+void TextureReader::reportIdleSettings() const {
+  if (samplerSettings_ == nullptr || !builder_.mistakes.empty()) return;
+  for (const Json& sampler : samplerSettings_->members()) {
+    if (settled_.contains(sampler.key)) continue;
+    builder_.mistakes.add(badInput(sampler.members().front().where(),
+                                   "\"{0}\" has no texture for this setting; give it one with --texture {0}=FILE",
+                                   sampler.key));
+  }
 }
 
 ChannelType TextureReader::channelType(const Json& value) {
@@ -122,6 +155,7 @@ Size TextureReader::sizeOf(const Json& value) {
   }
   const TextureSource& source = *bound.source;
   if (source.data) return {source.dataSize[0], source.dataSize[1]};
+  if (source.playback) return source.playback->clip->size;
   const DeferredFile& image = *source.files.front();
   return decodeImageSize(image.bytes(), image.path(), image.namedAt());
 }
@@ -145,7 +179,8 @@ TextureBinding TextureReader::readBinding(const Json& object) {
 }
 
 void TextureReader::bindTarget(const Json& name, Fields& fields, TextureBinding& binding) const {
-  fields.forbid({"flipY", "premultiply", "srgb", "format"}, "is for files and data; a target is sampled as it is");
+  fields.forbid({"flipY", "premultiply", "srgb", "format", "profile", "start", "loop", "fps"},
+                "is for files and data; a target is sampled as it is");
   fields.read("depth", binding.depth, readBool);
   fields.read("compare", binding.sampling.compare, readWord, words::kCompareFuncs);
   if (!binding.depth) fields.forbid({"compare"}, "needs \"depth\": true");
@@ -154,24 +189,24 @@ void TextureReader::bindTarget(const Json& name, Fields& fields, TextureBinding&
 
 std::shared_ptr<const TextureSource> TextureReader::readSource(const Json& object, const Json& content,
                                                                Fields& fields) {
-  TextureSource source{.flipY = content.key == "file" || content.key == "layers"};
+  TextureSource source{.flipY = content.key == "file" || content.key == "layers", .profile = content.key != "data"};
   fields.forbid({"depth", "compare"}, "goes with \"target\"");
   fields.read("flipY", source.flipY, readBool);
   fields.read("premultiply", source.premultiply, readBool);
   fields.read("srgb", source.srgb, readBool);
+  fields.read("profile", source.profile, readBool);
   fields.read("format", source.format, readPixelFormat);
   if (source.srgb && source.format && (source.format->isInteger() || source.format->isPacked())) {
     fields.forbid({"srgb"}, "needs a format of 8 bits a channel or of floats");
   }
+  if (content.key == "file") readFileSource(content, fields, source);
+  warnOfIdleClipSettings(object, source, builder_.scene.warnings);
   if (content.key == "data") {
     fields.finish();
     readTexels(object, content, source.flipY, source);
-    return std::make_shared<TextureSource>(std::move(source));
   }
-  if (content.key == "file") {
-    source.files.push_back(readImageFile(content));
-    return shared(std::move(source));
-  }
+  if (source.data) return std::make_shared<TextureSource>(std::move(source));
+  if (content.key == "file") return shared(std::move(source));
   source.shape = content.key == "cube" ? TextureSource::Shape::Cube : TextureSource::Shape::Layers;
   for (const Json& path : source.shape == TextureSource::Shape::Cube
                               ? readItems(content, 6, 6, "six paths: +x, -x, +y, -y, +z, -z")
@@ -181,19 +216,50 @@ std::shared_ptr<const TextureSource> TextureReader::readSource(const Json& objec
   return shared(std::move(source));
 }
 
+void TextureReader::readFileSource(const Json& path, Fields& fields, TextureSource& source) {
+  const Path file = pathOfFile(path);
+  if (isShadertoyVolume(file)) return readShadertoyVolume(file, path.where(), builder_.files, source);
+  Playback playback;
+  double numberedRate = builder_.scene.timeline.fps;
+  fields.read("start", playback.start, readNumber, -kLargestFloat, kLargestFloat);
+  fields.read("loop", playback.loop, readBool);
+  fields.read("fps", numberedRate, readRate);
+  playback.clip = openClip(file, numberedRate, builder_.files, path.where());
+  if (!playback.clip) return source.files.push_back(readImageFile(path));
+  if (playback.clip->isSound()) {
+    if (hasImageExtension(file)) {
+      throw badInput(path.where(),
+                     "\"{}\" has no picture; to sample its sound, give it a sound's extension, such as .m4a",
+                     file.string());
+    }
+    // As on Shadertoy, whatever a sampler that once had an image says.
+    source.flipY = true;
+    if (!source.format) source.format = {Channels::R, Storage::Unorm8};
+  }
+  source.playback = std::move(playback);
+}
+
 SharedFile TextureReader::readImageFile(const Json& path) {
-  const Path file = readPath(path);
+  return builder_.files.defer(pathOfFile(path), limits::kImageFileBytes, path.where());
+}
+
+Path TextureReader::pathOfFile(const Json& path) const {
+  Path file = readPath(path);
   if (builder_.targets.contains(path.text) && stampOf(file) == FileStamp{}) {
     throw badInput(path.where(), "a string here names a file; to sample the target, write {{\"target\": \"{}\"}}",
                    path.text);
   }
-  return builder_.files.defer(file, limits::kImageFileBytes, path.where());
+  return file;
 }
 
 std::shared_ptr<const TextureSource> TextureReader::shared(TextureSource source) {
   std::string key =
-      fmt::format("{} {} {} {} {}", static_cast<int>(source.shape), source.format ? source.format->name() : "",
-                  source.flipY, source.premultiply, source.srgb);
+      fmt::format("{} {} {} {} {} {}", static_cast<int>(source.shape), source.format ? source.format->name() : "",
+                  source.flipY, source.premultiply, source.srgb, source.profile);
+  if (const std::optional<Playback>& playback = source.playback) {
+    key += fmt::format(" {} {} {} {}", playback->start, playback->loop, playback->clip->times.rate,
+                       playback->clip->name.string());
+  }
   for (const SharedFile& file : source.files) key += '\0' + file->path().string();
   return sources_.get(key, [&] { return std::make_shared<TextureSource>(std::move(source)); });
 }

@@ -29,8 +29,8 @@ constexpr auto joined(const Lists&... lists) {
 
 // A scene takes kFile, kScene, kPass and kDraw; a variant all but kFile; a pass the last two.
 inline constexpr auto kFile = list("$schema", "version", "extends", "variants");
-inline constexpr auto kScene = list("description", "size", "samples", "opaque", "frames", "fps", "targets", "buffers",
-                                    "precision", "tolerance", "expect", "golden", "passes");
+inline constexpr auto kScene = list("description", "size", "samples", "opaque", "frames", "fps", "audio", "targets",
+                                    "buffers", "precision", "tolerance", "expect", "golden", "passes");
 inline constexpr auto kPass = list("target", "clear", "face", "repeat", "dispatch", "draws");
 // Draws that agree in the keys of one of these three lists share what is read from them.
 inline constexpr auto kRange = list("primitive", "first", "count", "instances");
@@ -42,7 +42,7 @@ inline constexpr auto kDraw =
                 "textures", "storage", "transform", "camera", "effect", "during"),
            kRange, kState, kMesh);
 // What a job takes beyond a variant's keys.
-inline constexpr auto kJob = list("id", "scene", "output", "time", "firstFrame", "variants");
+inline constexpr auto kJob = list("id", "scene", "output", "time", "duration", "firstFrame", "variants");
 inline constexpr auto kMergedByName = list("shaders", "attributes", "uniforms", "textures", "storage", "defines");
 
 inline constexpr auto kTarget = list("format", "size", "scale", "samples", "cube");
@@ -56,7 +56,8 @@ inline constexpr auto kLayoutEntry = list("name", "size", "type", "normalized", 
 inline constexpr auto kAttribute = list("data", "buffer", "size", "type", "normalized", "offset", "stride", "divisor");
 inline constexpr auto kIndexFile = list("file", "type");
 // What a sampler keeps when it is given another image.
-inline constexpr auto kTextureSettings = list("filter", "wrap", "flipY", "premultiply", "srgb", "format");
+inline constexpr auto kTextureSettings =
+    list("filter", "wrap", "flipY", "premultiply", "srgb", "format", "profile", "start", "loop", "fps");
 inline constexpr auto kTexture =
     joined(list("file", "cube", "layers", "target", "data", "size", "depth", "compare"), kTextureSettings);
 inline constexpr auto kFilter = list("min", "mag");

@@ -15,14 +15,15 @@ std::pair<const TextureSource*, bool> useOf(const TextureBinding& binding) {
 
 }  // namespace
 
-SharedObjects::SharedObjects(const Scene& scene, TextureCache& cache) {
+SharedObjects::SharedObjects(const Scene& scene, TextureCache& cache, double seconds) {
   const auto load = [&](const TextureBinding& binding) {
+    if (binding.source->playback) return &clips_.emplace_back(*binding.source, seconds).texture();
     const std::string key = cacheKeyOf(*binding.source) + (binding.sampling.usesMipmaps() ? " mipmaps" : "");
     if (!byKey_.contains(key)) {
       const auto* cached = cache.find(key);
       byKey_.emplace(key, cached ? *cached : std::make_shared<Texture>(loadTexels(*binding.source, binding.where)));
     }
-    bySource_[useOf(binding)] = byKey_.at(key).get();
+    return byKey_.at(key).get();
   };
   for (const Pass& pass : scene.passes) {
     for (const Draw& draw : pass.draws) {
@@ -30,7 +31,7 @@ SharedObjects::SharedObjects(const Scene& scene, TextureCache& cache) {
         const TextureBinding& binding = *entry.second;
         if (!binding.source || !bySource_.try_emplace(useOf(binding)).second) continue;
         try {
-          load(binding);
+          bySource_[useOf(binding)] = load(binding);
         } catch (const Error& error) {
           damaged_.emplace_back(binding.source.get(), error);
         }
@@ -59,6 +60,10 @@ void SharedObjects::pose(const MovingMesh& mesh, double seconds) {
     const auto buffer = buffers_.find(atStart);
     if (buffer != buffers_.end()) gl::writeBuffer(buffer->second, now->size(), now->data());
   }
+}
+
+void SharedObjects::showClips(double seconds, std::optional<double> nextSeconds) {
+  for (MovingTexture& clip : clips_) clip.show(seconds, nextSeconds);
 }
 
 void SharedObjects::keepTexturesIn(TextureCache& cache) const {

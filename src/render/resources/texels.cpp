@@ -72,10 +72,11 @@ Image toIntegers(Image& floats, SampleType fileType, ScalarType type) {
   return integers;
 }
 
-void decodeFiles(const TextureSource& source, Texels& texels) {
+Texels decodeFiles(const TextureSource& source) {
   std::vector<Image> images;
   for (const SharedFile& file : source.files) {
-    images.push_back(decodeImage(file->bytes(), file->path(), file->namedAt(), limits::kTexturePixels));
+    images.push_back(
+        decodeImage(file->bytes(), file->path(), file->namedAt(), limits::kTexturePixels, colorHandlingOf(source)));
     const Size size = images.back().size;
     const Size first = images.front().size;
     const bool isCube = source.shape == TextureSource::Shape::Cube;
@@ -89,22 +90,9 @@ void decodeFiles(const TextureSource& source, Texels& texels) {
                      size.width, size.height);
     }
   }
-  const bool deep = std::ranges::any_of(images, [](const Image& image) { return image.type != SampleType::U8; });
-  const PixelFormat format =
-      source.format.value_or(PixelFormat{Channels::Rgba, deep ? Storage::Float : Storage::Unorm8});
-  const bool bytes = format.storage == Storage::Unorm8;
-  texels.format = format;
-  texels.srgb = source.srgb && bytes;
-  texels.scalar = format.isFloat() ? ScalarType::Float : format.scalarType();
-  for (Image& image : images) {
-    Image layer = toRgba(image, bytes ? SampleType::U8 : SampleType::F32, source.flipY);
-    image.bytes.reset();
-    if (source.premultiply) premultiply(layer);
-    if (source.srgb && !bytes) decodeSrgb(layer);
-    if (format.isPacked()) layer = packBits(layer, format);
-    if (format.isInteger()) layer = toIntegers(layer, image.type, format.scalarType());
-    texels.layers.push_back(std::move(layer));
-  }
+  Texels texels = emptyTexels(source, formatFor(source, std::ranges::max_element(images, {}, &Image::type)->type));
+  for (Image& image : images) texels.layers.push_back(toLayer(std::move(image), source, texels.format));
+  return texels;
 }
 
 // The texture's swizzle hides the channels that its format lacks, so they need no particular value.
@@ -157,15 +145,43 @@ void copyData(const TextureSource& source, const Location& where, Texels& texels
 }  // namespace
 
 Texels loadTexels(const TextureSource& source, const Location& where) {
+  if (!source.data) return decodeFiles(source);
   Texels texels{.shape = source.shape};
-  source.data ? copyData(source, where, texels) : decodeFiles(source, texels);
+  copyData(source, where, texels);
   return texels;
 }
 
+ColorHandling colorHandlingOf(const TextureSource& source) {
+  const bool isColor = source.profile && !(source.format && source.format->isInteger());
+  return {.toSrgb = isColor, .keepsPremultiplied = !isColor || source.premultiply};
+}
+
+PixelFormat formatFor(const TextureSource& source, SampleType type) {
+  return source.format.value_or(PixelFormat{Channels::Rgba, type == SampleType::U8 ? Storage::Unorm8 : Storage::Float});
+}
+
+Texels emptyTexels(const TextureSource& source, PixelFormat format) {
+  return {format, source.shape, source.srgb && format.storage == Storage::Unorm8,
+          format.isFloat() ? ScalarType::Float : format.scalarType()};
+}
+
+Image toLayer(Image image, const TextureSource& source, PixelFormat format) {
+  const SampleType fileType = image.type;
+  const SampleType type = format.storage == Storage::Unorm8 ? SampleType::U8 : SampleType::F32;
+  const bool premultiplies = source.premultiply && !image.premultiplied;
+  if (image.channels != 4 || image.type != type || image.bottomUp != source.flipY)
+    image = toRgba(image, type, source.flipY);
+  if (premultiplies) premultiply(image);
+  if (source.srgb && type == SampleType::F32) decodeSrgb(image);
+  if (format.isPacked()) return packBits(image, format);
+  if (format.isInteger()) return toIntegers(image, fileType, format.scalarType());
+  return image;
+}
+
 std::string cacheKeyOf(const TextureSource& source) {
-  std::string key = fmt::format("{} {} {} {} {} {} {} {} {}", static_cast<int>(source.shape),
+  std::string key = fmt::format("{} {} {} {} {} {} {} {} {} {}", static_cast<int>(source.shape),
                                 source.format ? source.format->name() : "", source.flipY, source.premultiply,
-                                source.srgb, source.dataSize[0], source.dataSize[1], source.dataSize[2],
+                                source.srgb, source.profile, source.dataSize[0], source.dataSize[1], source.dataSize[2],
                                 source.data ? hashBytes(*source.data) : 0);
   for (const SharedFile& file : source.files) key += fmt::format(" {}", file->digest());
   return key;

@@ -19,7 +19,14 @@ struct Texels {
   std::vector<Image> layers;
 };
 
+// Of files or data.
 Texels loadTexels(const TextureSource& source, const Location& where);
+
+// The steps from a decoded image to texels, for the frames of a clip. `type` is that of the image's samples.
+ColorHandling colorHandlingOf(const TextureSource& source);
+PixelFormat formatFor(const TextureSource& source, SampleType type);
+Texels emptyTexels(const TextureSource& source, PixelFormat format);
+Image toLayer(Image image, const TextureSource& source, PixelFormat format);
 
 // Equal for two sources only if their texels are, so an edited file has a new key.
 std::string cacheKeyOf(const TextureSource& source);

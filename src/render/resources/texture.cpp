@@ -64,6 +64,14 @@ GLuint Texture::objectFor(GLenum target, bool mipmaps, const gl::Capabilities& d
   return uploaded.object.get();
 }
 
+void Texture::replace(const Image& layer) {
+  const auto [internal, layout, type] = uploadFormatOf(texels_);
+  const Uploaded& uploaded = uploaded_.at(GL_TEXTURE_2D);
+  GL(glBindTexture, GL_TEXTURE_2D, uploaded.object.get());
+  GL(glTexSubImage2D, GL_TEXTURE_2D, 0, 0, 0, extent_[0], extent_[1], layout, type, layer.bytes.get());
+  if (uploaded.hasMipmaps) GL(glGenerateMipmap, GL_TEXTURE_2D);
+}
+
 void Texture::checkLimits(GLenum target, const gl::Capabilities& driver, const Location& where) const {
   const int side = target == GL_TEXTURE_3D         ? driver.volumeSize
                    : target == GL_TEXTURE_CUBE_MAP ? driver.cubeSize

@@ -19,6 +19,10 @@ class Texture {
   // The GL texture for a sampler of `target`, which must suit the shape.
   GLuint objectFor(GLenum target, bool mipmaps, const gl::Capabilities& driver, const Location& where);
 
+  // Gives a flat texture that is sampled new texels of the same form.
+  void replace(const Image& layer);
+
+  [[nodiscard]] bool isSampled() const { return !uploaded_.empty(); }
   [[nodiscard]] PixelFormat format() const { return texels_.format; }
   [[nodiscard]] TextureSource::Shape shape() const { return texels_.shape; }
   [[nodiscard]] std::array<int, 3> extent() const { return extent_; }

@@ -10,6 +10,7 @@
 #include "image/animation_writer.h"
 #include "media/video.h"
 #include "run/output/sink.h"
+#include "run/output/sound_pass.h"
 #include "scene/digest.h"
 
 namespace glshot {
@@ -208,7 +209,7 @@ class VideoSink : public MovieSink<VideoWriter> {
     return {plan.path.at(0), context_.job.destination.format,
             plan.size,       context_.scene.timeline.fps,
             fingerprint,     plan.frames.count,
-            hasAlpha()};
+            hasAlpha(),      sound_};
   }
 
   [[nodiscard]] bool isFinished(const SizePlan& plan, const std::string& fingerprint) const override {
@@ -216,10 +217,16 @@ class VideoSink : public MovieSink<VideoWriter> {
   }
 
   std::unique_ptr<VideoWriter> open(const SizePlan& plan, const std::string& fingerprint) override {
+    const Scene& scene = context_.scene;
+    if (scene.audio) sound_ = soundtrackOf(*scene.audio, scene.timeline.secondsAt(plan.frames.first));
+    if (scene.soundPass && !sound_) sound_ = drawSoundPass(context_, drawnSound_.emplace());
     return std::make_unique<VideoWriter>(settingsFor(plan, fingerprint));
   }
 
   void add(const Delivery& delivery, VideoWriter& video) override { video.add(delivery.frame.image); }
+
+  std::optional<TemporaryFile> drawnSound_;
+  std::optional<Soundtrack> sound_;
 };
 
 class AnimationSink : public MovieSink<AnimationWriter> {

@@ -168,7 +168,7 @@ std::vector<TextureChoice> textureChoices(const Overrides& overrides, Inputs& in
   std::map<std::string, std::vector<std::string>> imagesBySampler;
   size_t combinations = 1;
   for (const auto& [sampler, folder] : overrides.textures) {
-    if (!isFolder(folder)) continue;
+    if (!isTextureFolder(sampler, folder)) continue;
     imagesBySampler[sampler] = imagesBelow(folder, inputs);
     combinations *= imagesBySampler[sampler].size();
     if (combinations <= limits::kTextureCombinations) continue;
@@ -219,6 +219,7 @@ void warnOfIdleOptions(const RunOptions& options, const Destination& destination
   warnIf(output.compression != defaults.compression && format != ImageFormat::Png && format != ImageFormat::Exr &&
              format != ImageFormat::Jpeg && format != ImageFormat::Webp,
          "--compression", type);
+  warnIf(options.overrides.audio.value_or("none") != "none" && !destination.holdsSound(), "--audio", type);
   warnIf(output.resume && destination.kind == Destination::Kind::Stream, "--resume", "the output is a stream");
   for (const std::string& folder : options.overrides.includeFolders)
     warnIf(!isFolder(folder), "-I " + folder, "there is no such folder");
@@ -227,6 +228,11 @@ void warnOfIdleOptions(const RunOptions& options, const Destination& destination
 }  // namespace
 
 bool hasInputExtension(const Path& path) { return isJson(path) || isShaderOrMesh(path); }
+
+bool isTextureFolder(std::string_view name, const std::string& value) {
+  // In u_tex0.start=1, the 1 is a number even if a folder has that name.
+  return isFolder(value) && (!endsInSamplerSetting(name) || value.find('/') != std::string::npos);
+}
 
 Inputs expandInputs(const RunOptions& options) {
   Inputs inputs;

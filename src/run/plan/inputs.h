@@ -19,4 +19,7 @@ Inputs expandInputs(const RunOptions& options);
 
 bool hasInputExtension(const Path& path);
 
+// Whether --texture NAME=VALUE stands for the images of a folder.
+bool isTextureFolder(std::string_view name, const std::string& value);
+
 }  // namespace glshot

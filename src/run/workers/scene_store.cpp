@@ -29,6 +29,8 @@ const std::vector<std::string>& SceneStore::variants(const Job& job, StampedFile
   if (document_ && documentSerial_ == job.serial) return document_->variants();
   Overrides overrides = overrides_;
   for (const auto& [sampler, image] : job.textures) overrides.textures[sampler] = image;
+  overrides.writesFilm = job.destination.isVideo() || job.destination.kind == Destination::Kind::Stream;
+  overrides.writesSound = job.destination.holdsSound();
   document_.reset();
   documentFiles_ = {};
   const PathCollector collector{documentFiles_, filesRead};

@@ -57,7 +57,7 @@ TEST_F(SceneTest, VariantsOptionsAndJobsWinAtEveryLevel) {
   EXPECT_EQ(firstDraw(document.scene(0, files)).program->stages[1]->facts.uniforms.back().name, "own");
 
   const Overrides options{
-      .sizes = {{9, 9}}, .uniforms = {{"gain", "-.5"}, {"tint", "1, 0,+2"}}, .defines = {{"N", "typed"}}};
+      .sizes = {Size{9, 9}}, .uniforms = {{"gain", "-.5"}, {"tint", "1, 0,+2"}}, .defines = {{"N", "typed"}}};
   const Scene set = load(text, options);
   EXPECT_THAT(uniformOf(firstDraw(set), "gain"), ElementsAre(-0.5));
   EXPECT_THAT(uniformOf(firstDraw(set), "tint"), ElementsAre(1, 0, 2));
@@ -114,7 +114,7 @@ TEST_F(SceneTest, ScaleMovesPixelsOnSurfacesThatFollowTheOutput) {
   EXPECT_EQ(scene.expectations[0].rect, (Rect{28, 1, 1, 1}));
   EXPECT_THAT(scene.tolerance.ignore, ElementsAre(Rect{3, 3, 6, 6}));
   EXPECT_EQ(scene.targets[1].sizeFor({5, 1}), (Size{3, 1}));
-  EXPECT_EQ(firstDraw(load(text, {.sizes = {{4, 4}}})).state.viewport, (Rect{1, 2, 3, 4}));
+  EXPECT_EQ(firstDraw(load(text, {.sizes = {Size{4, 4}}})).state.viewport, (Rect{1, 2, 3, 4}));
   EXPECT_THAT(load(text, {.fit = Size{100, 10}}).sizes, ElementsAre(Size{5, 10}));
   EXPECT_THAT(load(text, {.fit = Size{100, 100}}).sizes, ElementsAre(Size{10, 20}));
 }
