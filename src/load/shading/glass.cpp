@@ -25,6 +25,14 @@ void moveTransparentDrawsBack(std::vector<Draw>& draws) {
   std::stable_partition(draws.begin(), blended, [](const Draw& draw) { return !isGlass(draw); });
 }
 
+// Over an opaque background a model writes alpha 1, so the larger alpha is its own. Asking for that lets the renderer
+// see that the output stays opaque, which spares it the 16 bits that mixing translucent colours needs.
+void keepOutputOpaque(Pass& pass) {
+  for (Draw& draw : pass.draws) {
+    if (isPhysical(draw) && draw.state.blend == Blend{}) draw.state.blend.equationAlpha = BlendEquation::Max;
+  }
+}
+
 // Gives the last of `passes` its backdrop.
 class BackdropBuilder {
  public:
@@ -136,6 +144,12 @@ void arrangeTransparency(Scene& scene) {
     if (std::ranges::any_of(passes.back().draws, isGlass)) BackdropBuilder(scene, passes).build();
   }
   scene.passes = std::move(passes);
+  for (Pass& pass : scene.passes) {
+    const bool isOpaque = scene.background[3] == 1 && pass.clear.value_or(scene.background)[3] == 1;
+    const bool mixes = scene.samples > 1 ||
+                       std::ranges::any_of(pass.draws, [](const Draw& draw) { return draw.sortPoint != nullptr; });
+    if (pass.targets.empty() && isOpaque && mixes) keepOutputOpaque(pass);
+  }
 }
 
 }  // namespace glshot
