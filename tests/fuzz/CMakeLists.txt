@@ -19,7 +19,7 @@ foreach(file run/plan/destination run/job_lines cli/run_options cli/tolerance_op
   target_sources(glshot_fuzz PRIVATE ${glshot_SOURCE_DIR}/src/${file}.cpp)
 endforeach()
 
-foreach(target scene shader shadertoy job options)
+foreach(target scene shader shadertoy job options model)
   add_executable(fuzz_${target} main.cpp)
   target_link_libraries(fuzz_${target} PRIVATE glshot_fuzz)
   target_compile_definitions(fuzz_${target} PRIVATE TARGET=${target})

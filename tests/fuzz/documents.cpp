@@ -10,6 +10,8 @@
 #include "run/job_lines.h"
 #include "run/plan/destination.h"
 #include "scene/history.h"
+#include "scene/motion.h"
+#include "scene/posing.h"
 
 namespace glshot::fuzz {
 namespace {
@@ -55,6 +57,19 @@ void scene(std::string_view input) {
 void shadertoy(std::string_view input) {
   writeFile("input.json", input);
   load({"input.json"}, {.textures = {{"iChannel3", "textures/spot.png"}}, .includeFolders = {"textures"}});
+}
+
+void model(std::string_view input) {
+  const std::string extension(input.substr(0, input.find('\n')));
+  if (!glsl::isListed(extension, "gltf obj ply stl off 3mf") || extension.size() > 4) return;
+  const std::string path = "input." + extension;
+  writeFile(path, input.substr(std::min(extension.size() + 1, input.size())));
+  allowingErrors([&] {
+    InputFiles files;
+    const Scene scene = Document({path}, {}, files).scene(0, files);
+    for (const auto& mesh : scene.movingMeshes) bytesAt(*mesh, 0.3);
+    for (const Pass& pass : scene.passes) drawOrderAt(pass, 0.3);
+  });
 }
 
 void job(std::string_view input) {

@@ -14,5 +14,7 @@ void shadertoy(std::string_view input);
 void job(std::string_view input);
 // An option a line, as in "--size 8x8". They are laid over a scene.
 void options(std::string_view input);
+// A line with the file's extension, then the file. Not FBX or DAE, which assimp reads.
+void model(std::string_view input);
 
 }  // namespace glshot::fuzz

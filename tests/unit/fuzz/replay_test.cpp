@@ -10,11 +10,9 @@ namespace {
 
 // Each folder is named after its target.
 void replay(const Path& folders) {
-  const std::map<std::string, void (*)(std::string_view)> targets{{"scene", fuzz::scene},
-                                                                  {"shader", fuzz::shader},
-                                                                  {"shadertoy", fuzz::shadertoy},
-                                                                  {"job", fuzz::job},
-                                                                  {"options", fuzz::options}};
+  const std::map<std::string, void (*)(std::string_view)> targets{
+      {"scene", fuzz::scene}, {"shader", fuzz::shader}, {"shadertoy", fuzz::shadertoy},
+      {"job", fuzz::job},     {"model", fuzz::model},   {"options", fuzz::options}};
   const fuzz::Sandbox sandbox;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(GLSHOT_SOURCE_DIR / folders)) {
     if (entry.is_directory()) continue;
