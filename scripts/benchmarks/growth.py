@@ -27,6 +27,11 @@ def named_scenes(count: int) -> Contender:
     return ours("verify", *scenes, *golden)
 
 
+def matched_scenes(count: int) -> Contender:
+    scenes = [write(f"matched{count}/{n}.json", PLAIN) for n in range(count)]
+    return ours("check", f"matched{count}", *(f"--match={scene.name}" for scene in scenes))
+
+
 def one_shard(count: int) -> Contender:
     Path("existing").mkdir(exist_ok=True)
     return ours("render", write("plain.json", PLAIN), "--frames", count, "--shard", f"0/{count}", "-o", "existing/")
@@ -46,5 +51,6 @@ CASES = {
     "1,000 and 10,000 variants with a mistake": case(failing_variants, 1000),
     "1,000 and 10,000 included files": case(includes, 1000),
     "1,000 and 10,000 scenes, verified by name": case(named_scenes, 1000),
+    "1,000 and 10,000 scenes, each with its own --match": case(matched_scenes, 1000),
     "One of 100,000 and of 1,000,000 frames, into an existing folder": case(one_shard, 100000),
 }

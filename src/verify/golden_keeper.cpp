@@ -20,9 +20,7 @@ Diagnostic nothingToCheck(const std::string& input) {
 }
 
 // Suggests the golden of that name in a sub-folder, or of a variant or frame, before a slip of the fingers.
-Error noSuchGolden(const std::string& wanted, std::span<const PlannedJob> jobs) {
-  std::vector<std::string> names;
-  forEachGolden(jobs, [&](const Job&, const std::string& name) { names.push_back(name); });
+Error noSuchGolden(const std::string& wanted, std::span<const std::string> names) {
   const std::string stem = Path(wanted).replace_extension().filename();
   const auto like = std::ranges::find_if(
       names, [&](const Path& name) { return (name.filename().string() + "_").starts_with(stem + "_"); });
@@ -163,19 +161,20 @@ class GoldenKeeper : public RunPolicy {
 
   // By the plans, since a shard may rightly have nothing to check.
   void requireChecks(std::span<const PlannedJob> jobs) {
-    GoldenFilter unmet = options_.only;
     bool hasChecks = false;
     for (const PlannedJob& planned : jobs) {
       if (!planned.plan.errors.empty()) return;  // its own error says more
       hasChecks = hasChecks || std::ranges::any_of(planned.plan.variants, &VariantPlan::hasExpectations);
     }
+    std::vector<std::string> names;
     forEachGolden(jobs, [&](const Job&, const std::string& name) {
       hasChecks = true;
-      unmet.remove(name);
+      if (!options_.only.isEmpty()) names.push_back(name);
     });
     isPointless_ = !hasChecks;
-    if (unmet.isEmpty()) return;
-    unmetOnly_ = noSuchGolden(unmet.first(), jobs).diagnostics();
+    const std::optional<std::string> unmet = options_.only.firstUnmet(names);
+    if (!unmet) return;
+    unmetOnly_ = noSuchGolden(*unmet, names).diagnostics();
     if (!options_.run.watch) throw Error(unmetOnly_);
   }
 

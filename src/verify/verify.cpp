@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "run/plan/collisions.h"
-#include "run/plan/folder.h"
 #include "run/report/reporters.h"
 #include "run/runner.h"
 #include "verify/report/accept_command.h"
@@ -16,17 +15,22 @@ void GoldenFilter::add(const std::string& pattern) {
     names_.insert(pattern);
   } else {
     patterns_.push_back(pattern);
+    wildcards_.add(pattern);
   }
 }
 
 bool GoldenFilter::selects(const std::string& name) const {
-  return isEmpty() || names_.contains(name) ||
-         std::ranges::any_of(patterns_, [&](const std::string& pattern) { return fitsWildcards(pattern, name); });
+  return isEmpty() || names_.contains(name) || !wildcards_.fitting(name).empty();
 }
 
-void GoldenFilter::remove(const std::string& name) {
-  names_.erase(name);
-  std::erase_if(patterns_, [&](const std::string& pattern) { return fitsWildcards(pattern, name); });
+std::optional<std::string> GoldenFilter::firstUnmet(std::span<const std::string> goldens) const {
+  std::set<std::string> unmet = names_;
+  unmet.insert(patterns_.begin(), patterns_.end());
+  for (const std::string& name : goldens) {
+    if (names_.contains(name)) unmet.erase(name);
+    for (const size_t pattern : wildcards_.fitting(name)) unmet.erase(patterns_[pattern]);
+  }
+  return unmet.empty() ? std::nullopt : std::optional(*unmet.begin());
 }
 
 std::vector<std::string> VerifyOptions::pathsOfGolden(const std::string& name) const {

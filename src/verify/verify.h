@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "run/plan/folder.h"
 #include "run/runner.h"
 #include "verify/report/reports.h"
 
@@ -15,13 +16,13 @@ class GoldenFilter {
   void add(const std::string& pattern);
   [[nodiscard]] bool isEmpty() const { return names_.empty() && patterns_.empty(); }
   [[nodiscard]] bool selects(const std::string& name) const;
-  // Drops the values that select `name`.
-  void remove(const std::string& name);
-  [[nodiscard]] const std::string& first() const { return names_.empty() ? patterns_.front() : *names_.begin(); }
+  // One that selects none of `goldens`, if there is any.
+  [[nodiscard]] std::optional<std::string> firstUnmet(std::span<const std::string> goldens) const;
 
  private:
   std::set<std::string> names_;
   std::vector<std::string> patterns_;
+  Wildcards wildcards_;
 };
 
 struct VerifyOptions {

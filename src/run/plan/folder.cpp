@@ -46,11 +46,28 @@ FolderListing listFolder(const Path& folder) {
   return listing;
 }
 
-bool fitsWildcards(const std::string& pattern, const Path& relative) {
-  const std::string wanted = Path(pattern).lexically_normal();
-  const std::string candidate = pattern.find('/') != std::string::npos ? relative : relative.filename();
-  const int flags = pattern.find("**") == std::string::npos ? FNM_PATHNAME : 0;
-  return wanted == candidate || fnmatch(wanted.c_str(), candidate.c_str(), flags) == 0;
+void Wildcards::add(const std::string& pattern) {
+  const std::string text = Path(pattern).lexically_normal();
+  const std::string start = text.substr(0, text.find_first_of("*?[\\"));
+  (pattern.find('/') != std::string::npos ? forPaths_ : forNames_)[start].push_back({text, count_++});
+  startLengths_.insert(start.size());
+}
+
+std::vector<size_t> Wildcards::fitting(const Path& relative) const {
+  std::vector<size_t> numbers;
+  const auto search = [&](const ByPlainStart& patterns, const std::string& candidate) {
+    for (const size_t length : startLengths_) {
+      const auto found = length <= candidate.size() ? patterns.find(candidate.substr(0, length)) : patterns.end();
+      if (found == patterns.end()) continue;
+      for (const auto& [text, number] : found->second) {
+        const int flags = text.find("**") == std::string::npos ? FNM_PATHNAME : 0;
+        if (text == candidate || fnmatch(text.c_str(), candidate.c_str(), flags) == 0) numbers.push_back(number);
+      }
+    }
+  };
+  search(forPaths_, relative);
+  search(forNames_, relative.filename());
+  return numbers;
 }
 
 void keepImages(const Path& folder, std::vector<std::string>& files, Diagnostics& warnings) {

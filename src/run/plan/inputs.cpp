@@ -35,9 +35,9 @@ struct Pattern {
   bool hasSelected = false;
   std::string whyNot;  // of the first file that fits and was not taken
 
-  // A wildcard takes in only what can be drawn: 'blur*' does not mean blur.png, nor '*.json' a base scene.
+  // For a file that fits. A wildcard takes in only what can be drawn: 'blur*' does not mean blur.png, nor '*.json' a
+  // base scene.
   bool selects(const Path& relative) {
-    if (!fitsWildcards(withLowerCaseExtension(text), withLowerCaseExtension(relative))) return false;
     const bool isBase = isJson(relative) && isSupportFile(relative) && !isSupportFile(text);
     if (hasInputExtension(relative) && !isBase) return hasSelected = true;
     if (whyNot.empty()) {
@@ -53,7 +53,10 @@ struct Pattern {
 class Selector {
  public:
   explicit Selector(const RunOptions& options) : isProjects_(options.isFromProject("match")) {
-    for (const std::string& text : options.match) patterns_.push_back({text});
+    for (const std::string& text : options.match) {
+      patterns_.push_back({text});
+      wildcards_.add(withLowerCaseExtension(text));
+    }
     if (!isProjects_) return;
     for (const std::string& input : options.project->inputs) {
       if (isFolder(input)) suiteFolders_.push_back(realPath(input));
@@ -70,7 +73,8 @@ class Selector {
     const auto suite =
         std::ranges::find_if(suiteFolders_, [&](const Path& one) { return isWithin(realFolder / relative, one); });
     if (suite != suiteFolders_.end()) relative = (realFolder / relative).lexically_relative(*suite);
-    return std::ranges::count_if(patterns_, [&](Pattern& pattern) { return pattern.selects(relative); }) > 0;
+    const auto takesIt = [&](size_t pattern) { return patterns_[pattern].selects(relative); };
+    return std::ranges::count_if(wildcards_.fitting(withLowerCaseExtension(relative)), takesIt) > 0;
   }
 
   // Call last.
@@ -86,6 +90,7 @@ class Selector {
  private:
   bool isProjects_;
   std::vector<Pattern> patterns_;
+  Wildcards wildcards_;
   std::vector<Path> suiteFolders_;
 };
 
