@@ -47,6 +47,8 @@ class InputFiles {
   SharedFile defer(const Path& path, size_t limit, const Location& namedAt = {});
 
   [[nodiscard]] const std::vector<Path>& paths() const { return paths_; }
+  // By path. Null for one that could not be read.
+  [[nodiscard]] const auto& texts() const { return texts_; }
   // Of each path, from before it was read, so that an edit during loading shows.
   [[nodiscard]] const std::vector<FileStamp>& stamps() const { return stamps_; }
   // Of the content that was read, whatever its paths. A DeferredFile has its own.

@@ -5,6 +5,7 @@
 
 #include "load/hosts/shadertoy.h"
 #include "load/options.h"
+#include "load/read/key_uses.h"
 #include "load/read/read_scene.h"
 #include "load/sources.h"
 #include "load/variants.h"
@@ -58,6 +59,7 @@ Scene readSoundPass(const Json& soundPass, const Settings& settings, const Scene
                        .mistakes = outer.mistakes,
                        .files = outer.files,
                        .driverMacros = outer.driverMacros,
+                       .keyUses = outer.keyUses,
                        .scene = {.where = outer.scene.where},
                        .isSoundPass = true,
                        .imports = outer.imports};
@@ -77,6 +79,7 @@ struct Document::State {
   std::vector<std::string> suffixes;
   // --fit shrinks each --size by another factor, which viewports and checks follow, so those cannot share a Scene.
   size_t scenesOfVariant = 1;
+  KeyUses keyUses;
 
   void findVariants();
   void read(size_t index, SceneBuilder& builder) const;
@@ -145,6 +148,9 @@ Document::Document(const Input& input, const Overrides& overrides, InputFiles& f
   state.sources = openSources(input, files);
   state.samplerSettings = takeSamplerSettings(state.overrides, state.sources);
   state.overriding.push_back(optionsAsKeys(state.overrides));
+  for (const Json& base : state.sources.scenes | std::views::take(state.sources.scenes.size() - 1))
+    state.keyUses.noteBase(base);
+  if (state.sources.job) state.keyUses.noteJob(*state.sources.job);
   if (state.sources.job) state.overriding.push_back(std::move(*state.sources.job));
   state.findVariants();
   if (!state.exported.empty())
@@ -157,12 +163,15 @@ Document::~Document() = default;
 
 const std::vector<std::string>& Document::variants() const { return state_->suffixes; }
 
+Diagnostics Document::idleKeyWarnings() const { return state_->keyUses.warnings(); }
+
 Scene Document::scene(size_t variant, InputFiles& files, const DriverMacros& driverMacros) const {
   ErrorList mistakes = state_->sources.mistakes;
   SceneBuilder builder{.overrides = state_->overrides,
                        .mistakes = mistakes,
                        .files = files,
                        .driverMacros = driverMacros,
+                       .keyUses = state_->keyUses,
                        .scene = {.where = state_->sources.where}};
   attempt(mistakes, [&] { state_->read(variant, builder); });
   mistakes.throwIfAny();

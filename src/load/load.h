@@ -75,6 +75,9 @@ class Document {
   // Throws all independent mistakes as one Error. `files` starts as a copy of what the constructor filled.
   [[nodiscard]] Scene scene(size_t variant, InputFiles& files, const DriverMacros& driverMacros = {}) const;
 
+  // Of the keys that changed nothing in any Scene made so far. Ask once every variant has loaded.
+  [[nodiscard]] Diagnostics idleKeyWarnings() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -92,7 +92,7 @@ Json optionsAsKeys(const Overrides& overrides) {
   if (overrides.audio) object.set("audio", typedText("--audio", *overrides.audio));
   if (overrides.opaque) object.set("opaque", object.makeBool(true));
   if (overrides.clear) object.set("clear", typedValue("--clear", *overrides.clear));
-  if (overrides.turntable) object.set("turntable", object.makeBool(true));
+  if (overrides.turntable) object.set("turntable", placeNamed("--turntable").makeBool(true));
   for (const auto& [key, typed] : overrides.meshKeys) {
     const bool isJson = typed.starts_with('{') || typed == "false";
     object.set(key, isJson ? typedValue("--" + key, typed) : typedText("--" + key, typed));

@@ -55,6 +55,7 @@ JobResult Drawing::takeResult() {
   warnings.add(planned_.plan.warnings);
   for (const auto& [position, found] : errors_) errors.add(found.first, found.second);
   for (const auto& [position, found] : warnings_) warnings.add(found);
+  if (errors.all().empty()) warnings.add(planned_.plan.idleKeys);
   JobResult result{
       .job = planned_.job, .errors = errors.all(), .warnings = warnings.all(), .kept = kept_, .seconds = seconds_};
   for (auto& [position, run] : outputs_) result.outputs.push_back(std::move(run));

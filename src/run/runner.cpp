@@ -32,8 +32,7 @@ void noteProjectOptions(std::vector<PlannedJob>& jobs, const RunOptions& options
   if (!options.project) return;
   for (PlannedJob& planned : jobs) {
     for (Diagnostic& error : planned.plan.errors) {
-      if (options.project->optionNames.contains(error.place.file.substr(0, error.place.file.find(' '))))
-        error.notes.push_back("as set by " + options.project->file.string());
+      if (options.isOptionOfProject(error.place)) error.notes.push_back("as set by " + options.project->file.string());
     }
   }
 }

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "load/read/draws.h"
+#include "load/read/key_uses.h"
 #include "load/shading/glass.h"
 
 namespace glshot {
@@ -152,7 +153,14 @@ class PassReader {
 
   ShadersBelow readDraw(Settings settings, const Location& where, OpenPass& open) {
     for (const Json* names : scene_.forcedNames) settings.layMember(*names, scene_.replacer.get());
-    return draws_.read(settings, where, open);
+    const size_t earlier = open.pass.draws.size();
+    ShadersBelow used = draws_.read(settings, where, open);
+    if (mistakes_.empty()) {
+      const DrawOutcome outcome{settings, std::span(open.pass.draws).subspan(earlier), open.pass.dispatch.has_value(),
+                                used.hasBuiltIn};
+      builder_.keyUses.noteDraw(outcome, builder_.scene.timeline, scene_.own.find("frames"));
+    }
+    return used;
   }
 
   void forbidSurfaceKeys(const Settings& settings, bool isWholeScene) {

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "load/read/checks.h"
+#include "load/read/key_uses.h"
 #include "load/read/resources.h"
 #include "load/read/timeline.h"
 
@@ -86,6 +87,7 @@ void readScene(SceneBuilder& builder, const SceneSettings& settings) {
   attempt(mistakes, [&] { readAudio(builder, all, textures); });
   textures.reportIdleSettings();
   attempt(mistakes, [&] { readChecks(builder, settings, canvas); });
+  if (mistakes.empty()) builder.keyUses.noteScene(builder, all);
 }
 
 }  // namespace glshot

@@ -28,12 +28,15 @@ struct Imports {
   std::vector<Texture> textures;
 };
 
+class KeyUses;
+
 // What the parts of the reader share while one Scene is made.
 struct SceneBuilder {
   const Overrides& overrides;
   ErrorList& mistakes;
   InputFiles& files;
   const DriverMacros& driverMacros;
+  KeyUses& keyUses;
 
   Scene scene;
   std::optional<size_t> onlySize;  // in Overrides::sizes, where each has a Scene of its own

@@ -82,6 +82,7 @@ struct Plan {
   std::vector<VariantPlan> variants;  // those that loaded
   Diagnostics errors;
   Diagnostics warnings;
+  Diagnostics idleKeys;                      // warnings that would only distract from an error
   std::vector<uint64_t> reads;               // the identityOf each file that is read or looked for
   std::vector<uint64_t> inputFolders;        // the identityOf each folder that holds one of them
   std::map<std::string, FileStamp> watched;  // those files, as they were before they were read

@@ -58,6 +58,10 @@ struct RunOptions {
   // For --watch: the project's file before it was read, and the likely places for one that would be used in its stead.
   StampedFiles projectPlaces;
 
+  // `place` is a diagnostic's, such as "--set tint".
+  [[nodiscard]] bool isOptionOfProject(const Place& place) const {
+    return project && project->optionNames.contains(place.file.substr(0, place.file.find(' ')));
+  }
   [[nodiscard]] bool isFromProject(const std::string& key) const { return project && project->keys.contains(key); }
 };
 

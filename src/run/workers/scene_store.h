@@ -5,8 +5,6 @@
 
 namespace glshot {
 
-using StampedFiles = std::map<std::string, FileStamp>;
-
 // Loads a worker's scenes, and keeps the latest from planning for drawing.
 class SceneStore {
  public:
@@ -15,6 +13,8 @@ class SceneStore {
   // In both, `filesRead` gains every file that is opened or looked for, even when they throw.
   const std::vector<std::string>& variants(const Job& job, StampedFiles& filesRead);
   std::shared_ptr<const Scene> scene(const Job& job, size_t variant, StampedFiles& filesRead);
+  // Of the job whose scenes were asked for last.
+  [[nodiscard]] Diagnostics idleKeyWarnings() const { return document_->idleKeyWarnings(); }
 
  private:
   const Overrides& overrides_;

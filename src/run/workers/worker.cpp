@@ -101,12 +101,23 @@ class Worker {
       };
       errors.add(errorsOf(job, load), suffix.empty() ? "" : job.name + suffix);
     }
+    if (errors.all().empty()) plan.idleKeys = idleKeyWarnings(job);
     plan.errors = errors.all();
     plan.warnings = warnings.all();
     if (pictures > limits::kFrames) plan = {.errors = {tooManyPictures(job)}};
     noteReads(files, plan);
     plan.watched = std::move(files);
     return plan;
+  }
+
+  // An option may be meant for other inputs, unless it was typed for this one alone.
+  [[nodiscard]] Diagnostics idleKeyWarnings(const Job& job) const {
+    const bool isAlone = options_.inputs.size() == 1 && job.folder.empty() && job.input.jobLine.empty();
+    Diagnostics warnings = scenes_.idleKeyWarnings();
+    std::erase_if(warnings, [&](const Diagnostic& one) {
+      return one.place.line == 0 && (!isAlone || options_.isOptionOfProject(one.place));
+    });
+    return warnings;
   }
 
   [[nodiscard]] VariantPlan planVariant(const Job& job, const Scene& scene, size_t index,
