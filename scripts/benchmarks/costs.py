@@ -56,17 +56,19 @@ def start_up(rounds: int) -> str:
 
 def loop_probe(rounds: int) -> str:
     # ES 3.0 has no storage buffers, so nothing is probed.
-    run = glshot("render", MARCH, "--size", "1280x720", "--frames", 20, *RAW)
+    uncounted = write("uncounted.frag", MARCH.read_text().replace("i < 64", "i != 64"))
+    run = glshot("render", uncounted, "--size", "1280x720", "--frames", 20, *RAW)
     probed, plain = seconds(rounds, Contender("glshot", [run]),
                             Contender("plain", [["env", "MESA_GLES_VERSION_OVERRIDE=3.0", *run]]))
     return f"{probed / plain - 1:+.1%}"
 
 
 def rewriting(_: int) -> str:
+    # The uncounted loop makes it the worst case, which is rewritten for two versions.
     functions = "".join(f"float f{n}(vec2 p, out float a) {{\n  mediump float sum; // sum\n"
                         f"  for (int i = 0; i < 4; i++) sum += p.x * {n}.0;\n  return a = sum;\n}}\n"
                         for n in range(400))
-    shader = write("long.frag", functions + "void main() { gl_FragColor = gl_FragCoord; }")
+    shader = write("long.frag", functions + "void main() { while (false); gl_FragColor = gl_FragCoord; }")
     return subprocess.check_output([BUILD / "tests" / "rewrite_time", shader], text=True).strip() + " ms"
 
 
@@ -96,7 +98,7 @@ CASES: dict[str, tuple[Callable[[int], str], str]] = {
     "Memory for 1,000 and 10,000 frames": (lambda _: growth_of_memory(frames), "15%"),
     "Workers, linking and all else in one small picture": (start_up, "5 ms"),
     "Watching the loop budget of the heavy shader": (loop_probe, "3%"),
-    "Rewriting a shader of 2,000 lines": (rewriting, "2 ms"),
+    "Rewriting a shader of 2,000 lines": (rewriting, "3 ms"),
     "100,000 and 1,000,000 inline vertices": (lambda rounds: tenfold(rounds, 100000, inline_vertices), "linear"),
     "1,000 and 10,000 draws": (lambda rounds: tenfold(rounds, 1000, lambda n: placed_draws(n, SPECK)), "linear"),
     "1,000 and 10,000 scenes": (lambda rounds: tenfold(rounds, 1000, folder_of_scenes), "linear"),

@@ -76,9 +76,9 @@ std::optional<uint32_t> lastLineBefore(const PreparedStage& stage, size_t driver
   return *last;
 }
 
-// Where the user first wrote the name that a message quotes, as in "`v'" or "`float f(float)'".
+// Where the user first wrote the name that a message quotes, as in "`v'", "'v'" or "`float f(float)'".
 std::optional<uint32_t> lineOfQuotedName(const ShaderSource& source, std::string_view message) {
-  std::string_view name = textAfter(message, "`").value_or("");
+  std::string_view name = message.substr(std::min(message.find_first_of("`'"), message.size() - 1) + 1);
   name = name.substr(0, name.find_first_of("('"));
   name.remove_prefix(name.rfind(' ') + 1);
   for (const glsl::Token& token : source.tree->source.tokens) {

@@ -39,7 +39,7 @@ class Preparer {
   Preparer(const ProgramSource& source, const ProgramOptions& options) : source_(source), options_(options) {}
 
   PreparedStage prepare(const SharedShader& shader, GlslVersion version, bool isProbed) {
-    Rewrite rewrite(*shader, version, source_.highPrecision);
+    Rewrite rewrite(*shader->tree, shader->facts, version, source_.highPrecision);
     glsl::enableExtensions(rewrite);
     glsl::setPrecision(rewrite);
     glsl::renameClashes(rewrite);

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "glsl/passes/added_names.h"
 #include "glsl/shader.h"
 
 // From the user's shaders to the text that the driver compiles, and from the driver's logs back to the user's lines.
@@ -31,26 +32,6 @@ struct ProgramOptions {
   bool tiled = false;
 };
 
-// A program that masks alpha drops a fragment where the alpha of this sampler2D, at the vec2 attribute, times that of
-// the vec4 attribute is below the float.
-constexpr std::string_view kMaskTexture = "glshot_maskTexture";
-constexpr std::string_view kMaskCoordinates = "glshot_maskCoordinates";
-constexpr std::string_view kMaskColor = "glshot_maskColor";
-constexpr std::string_view kMaskCutoff = "glshot_maskCutoff";
-
-// vec2, added to gl_FragCoord.xy in a tiled program.
-constexpr std::string_view kTileOffsetUniform = "glshot_tileOffset";
-// vec4: a tiled program ends with gl_Position.xy = gl_Position.xy * t.xy + gl_Position.w * t.zw.
-constexpr std::string_view kTileTransformUniform = "glshot_tileTransform";
-// A bool that must stay false, as GL starts it.
-constexpr std::string_view kNeverUniform = "glshot_never";
-
-// A probed program has this storage block, which the renderer fills with two uints: 2 and 0. The second becomes
-// non-zero when an invocation spends its loop budget: it has one bit for each Stage.
-// The user's storage blocks are each given a binding of their own, never this one: ask the program for it.
-constexpr std::string_view kLoopProbeBlock = "glshot_LoopProbe";
-constexpr int kLoopProbeBinding = 15;
-
 struct PreparedStage {
   SharedShader source;
   std::string text;
@@ -68,9 +49,6 @@ struct PreparedProgram {
 };
 
 PreparedProgram prepareProgram(const ProgramSource& source, const ProgramOptions& options);
-
-// Any text of the driver's, with the user's names where rewriting had to change them.
-std::string userName(std::string_view driverName);
 
 Error compileError(const PreparedStage& stage, std::string_view driverLog);
 Error linkError(std::span<const PreparedStage> stages, std::string_view driverLog);

@@ -1,7 +1,7 @@
 #include "glsl/shader.h"
 
 #include "base/hash.h"
-#include "glsl/syntax/tree.h"
+#include "glsl/syntax/parser.h"
 
 namespace glshot {
 
@@ -22,6 +22,10 @@ ShaderSource glsl::analyse(Preprocessed preprocessed, Stage stage, bool mayBeWeb
       version.isEs ? preprocessed.extensions.contains("GL_EXT_shader_implicit_conversions") : version.number >= 120;
   std::shared_ptr<const Tree> tree = parse(std::move(preprocessed), {stage, version, converts, mayBeWebGl1});
   return {stage, version, tree->source.lines.whole(), gatherFacts(*tree), tree};
+}
+
+bool ShaderSource::hasSwitchedOff(std::string_view name) const {
+  return tree->source.switchedOffNames.contains(name.substr(0, name.find_first_of(".[")));
 }
 
 uint64_t ShaderSource::digest() const {

@@ -25,6 +25,8 @@ struct ShaderSource {
   bool isStock = false;
   bool isShadertoy = false;
 
+  // Whether other defines might make it declare that name, which stands in code that these switch off.
+  [[nodiscard]] bool hasSwitchedOff(std::string_view name) const;
   // Of its tokens and defines, so comments and the names of files do not count.
   [[nodiscard]] uint64_t digest() const;
 };

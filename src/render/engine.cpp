@@ -43,7 +43,7 @@ struct Engine::State {
       try {
         return work(*group);
       } catch (const ContextLost&) {
-        group.emplace(options);
+        group.emplace(options.device, options.trace);
         if (retried) throw;
       }
     }
@@ -52,7 +52,7 @@ struct Engine::State {
 
 Engine::Engine(const EngineOptions& options) : state_(new State{options}) {
   configureDriver(options.threads);
-  state_->group.emplace(options);
+  state_->group.emplace(options.device, options.trace);
 }
 
 Engine::~Engine() = default;

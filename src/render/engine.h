@@ -1,12 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "image/image.h"
+#include "render/request.h"
 #include "scene/scene.h"
 
 // The one way to draw a Scene. Nothing here shows GL or EGL to the caller.
@@ -26,27 +24,6 @@ struct DriverInfo {
   int device = 0;
   std::vector<std::string> devices;  // a description of each, by number
   std::vector<std::pair<std::string, int64_t>> limits;
-};
-
-struct RenderRequest {
-  // The frames to deliver, ascending, for each of Scene::sizes. Earlier frames that they depend on are replayed.
-  std::vector<std::vector<int>> frames;
-  SampleType type = SampleType::U8;
-  std::string fromTarget;  // a target's name or "depth"; empty: the output
-  bool probe = false;      // read what the scene's expectations on targets and buffers look at
-};
-
-struct Frame {
-  size_t sizeIndex = 0;
-  int number = 0;
-  Image image;                                   // RGBA of the requested type
-  std::map<size_t, std::vector<double>> probed;  // by index in Scene::expectations, for those of this frame
-};
-
-// Called on a GL thread, one call at a time. An exception ends the drawing and leaves Engine::render.
-struct RenderListener {
-  std::function<void(Frame)> frameReady;  // may block, to hold the drawing back
-  std::function<void()> progress;         // after every frame that is drawn, replayed ones too; optional
 };
 
 // Keeps contexts, programs and decoded textures warm from one scene to the next. One thread uses it at a time, and a

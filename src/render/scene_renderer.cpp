@@ -15,7 +15,8 @@ SceneRenderer::SceneRenderer(const SurfaceJob& job, std::optional<Context>& cont
 void SceneRenderer::surfaceCreated() { replays_ = job_.replays(); }
 
 void SceneRenderer::surfaceChanged(Size size) {
-  Workspace& workspace = workspace_.emplace(context_.value(), shared_, job_.scene, size, job_.request);
+  Workspace& workspace =
+      workspace_.emplace(context_.value(), shared_, job_.scene, size, job_.request.fromTarget, job_.request.type);
   ErrorList errors;
   shared_.reportDamage(errors);
   passes_.clear();
@@ -55,7 +56,7 @@ void SceneRenderer::advanceTo(int frame, const Rect& tile) {
     for (const auto& mesh : job_.scene.movingMeshes) shared_.pose(*mesh, seconds);
     shared_.showClips(seconds, secondsAfter(next));
     for (PreparedPass& pass : passes_) pass.run({.frame = next, .seconds = seconds, .tile = tile});
-    // Or replayed frames would pile up in the driver, and their time count against the one that is read.
+    // Wait for each replayed frame. Otherwise they pile up in the driver, and the last one times out for them all.
     if (next < frame) GL(glFinish);
     gl::throwIfError("drawing a frame");
     if (job_.listener.progress) job_.listener.progress();

@@ -6,6 +6,7 @@
 #include "gpu/egl/gl_thread.h"
 #include "render/draw/prepared_pass.h"
 #include "render/output/readback.h"
+#include "render/request.h"
 
 namespace glshot {
 

@@ -27,9 +27,9 @@ ContextThread::~ContextThread() {
   thread.cleanUp([this] { context.reset(); });
 }
 
-ShareGroup::ShareGroup(const EngineOptions& options)
-    : trace_(options.trace), textures_(std::make_shared<TextureCache>(kTextureCacheBytes)) {
-  threads_.emplace_back([device = options.device] { return EglHelper::open(device); }, trace_);
+ShareGroup::ShareGroup(const std::string& device, bool trace)
+    : trace_(trace), textures_(std::make_shared<TextureCache>(kTextureCacheBytes)) {
+  threads_.emplace_back([device] { return EglHelper::open(device); }, trace_);
 }
 
 ShareGroup::~ShareGroup() {
@@ -43,7 +43,7 @@ ContextThread& ShareGroup::threadFor(size_t sizeIndex) {
     threads_.emplace_back([first = threadFor(0).helper] { return first->openShared(); }, trace_);
   ContextThread& owner = threads_[index];
   if (!owner.started) owner.thread.finish();
-  // The helper may have opened and the context have failed, which finish reports only once.
+  // If making the context failed, finish threw that only the first time.
   if (!owner.context) throw ContextLost();
   owner.started = true;
   return owner;

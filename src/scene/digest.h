@@ -4,8 +4,8 @@
 
 namespace glshot {
 
-// Equal for two scenes only if frame k of one is frame k of the other, at any one size. It covers every field but those
-// that say which frames and sizes are drawn or how they are judged. Reads the scene's images.
+// A hash of all that decides the scene's pictures. It leaves out which frames and sizes are drawn, and how they are
+// checked. Reads the scene's images.
 uint64_t digestOfPictures(const Scene& scene);
 
 }  // namespace glshot

@@ -90,7 +90,7 @@ void keepFetchedOutputs(Rewrite& rewrite) {
            !variable->type->isArray();
   };
   for (const Variable& variable : rewrite.tree.variables) {
-    if (isFetched(&variable)) rewrite.edits.insertAfter(variable.declarator, "[1]");
+    if (isFetched(&variable)) rewrite.edits.insertBefore(Span::of(variable.declarator.end), "[1]");
   }
   for (const Expression& use : rewrite.tree.expressions) {
     if (isFetched(use.variable)) rewrite.edits.insertAfter(Span::of(use.token), "[0]");

@@ -19,13 +19,12 @@ void defer(Rewrite& rewrite, const Declaration& global) {
     // An array may have had its length from its initialiser alone.
     const Span brackets{variable->token + 1, variable->declarator.end};
     if (!brackets.isEmpty()) rewrite.edits.erase(brackets);
-    if (variable->type->isArray()) {
-      rewrite.edits.replace(variable->declarator,
-                            fmt::format("{}{}", variable->declarator, bracketsOf(*variable->type)));
+    if (!needsDeferring(variable)) {
+      rewrite.edits.insertBefore(Span::of(variable->declarator.end), bracketsOf(*variable->type));
+      continue;
     }
-    if (!needsDeferring(variable)) continue;
     const Span value = variable->initialiser->span;
-    rewrite.edits.erase({variable->declarator.end, value.end});
+    rewrite.edits.replace({variable->declarator.end, value.end}, bracketsOf(*variable->type));
     assignments += fmt::format("{} = {}; ", Span::of(variable->token), value);
   }
   if (!global.brackets.isEmpty()) rewrite.edits.erase(global.brackets);

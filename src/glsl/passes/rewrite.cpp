@@ -4,11 +4,11 @@
 
 namespace glshot::glsl {
 
-Rewrite::Rewrite(const ShaderSource& shader, GlslVersion driversVersion, bool isHighPrecision)
-    : tree(*shader.tree),
-      facts(shader.facts),
-      stage(shader.stage),
-      written(shader.version),
+Rewrite::Rewrite(const Tree& itsTree, const ShaderFacts& itsFacts, GlslVersion driversVersion, bool isHighPrecision)
+    : tree(itsTree),
+      facts(itsFacts),
+      stage(tree.dialect.stage),
+      written(tree.dialect.version),
       version(driversVersion),
       highPrecision(isHighPrecision),
       edits(tree) {}

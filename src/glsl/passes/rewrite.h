@@ -4,8 +4,9 @@
 #include <string>
 #include <unordered_set>
 
+#include "glsl/passes/added_names.h"
 #include "glsl/passes/edits.h"
-#include "glsl/program.h"
+#include "glsl/syntax/facts.h"
 
 // The passes that turn one stage into the driver's text. program.cpp runs them.
 namespace glshot::glsl {
@@ -17,7 +18,7 @@ namespace glshot::glsl {
 // function that was given to `declare` instead. The names of types are always safe.
 class Rewrite {
  public:
-  Rewrite(const ShaderSource& shader, GlslVersion driversVersion, bool isHighPrecision);
+  Rewrite(const Tree& itsTree, const ShaderFacts& itsFacts, GlslVersion driversVersion, bool isHighPrecision);
 
   [[nodiscard]] bool isRaised() const { return version != written; }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "glsl/passes/rewrite.h"
 #include "glsl/syntax/constants.h"
@@ -41,41 +42,42 @@ void guardCall(Rewrite& rewrite, const Expression& call, std::string_view compon
       call.token, declareGuard(rewrite, call.text, call.precision, *call.type, call.function->parameters, component));
 }
 
-// How many components of two constants meet a condition, and how many there are. Nothing if one is not known.
+// Whether the first two arguments are constants, of which no pair of components `isUndefined`.
 template <typename Condition>
-std::optional<std::pair<size_t, size_t>> countWhere(const Expression& first, const Expression& second,
-                                                    Condition holds) {
-  if (!first.isConstant || !second.isConstant) return std::nullopt;
-  const std::optional<Values> ones = evaluate(first);
-  const std::optional<Values> others = evaluate(second);
-  if (!ones || !others) return std::nullopt;
-  size_t count = 0;
-  for (size_t index = 0; index < ones->size(); ++index) count += holds((*ones)[index], others->at(index)) ? 1 : 0;
-  return std::pair(count, ones->size());
+bool isKnownToBeDefined(const Expression& call, Condition isUndefined) {
+  if (!call.operand(0).isConstant || !call.operand(1).isConstant) return false;
+  const std::optional<Values> first = evaluate(call.operand(0));
+  const std::optional<Values> second = evaluate(call.operand(1));
+  return first && second && std::ranges::equal(*first, *second, std::not_fn(isUndefined));
 }
 
-// A constant expression cannot call a guard. It is replaced by `settled` where all its components are undefined.
+// A constant expression cannot call a guard, so a scalar one has its value written out.
 template <typename Condition>
-void settle(Rewrite& rewrite, const Expression& call, Condition isUndefined, std::string_view component,
-            const std::string& settled) {
-  const auto counts = countWhere(call.operand(0), call.operand(1), isUndefined);
-  if (counts && counts->first == 0) return;
-  if (!call.isConstant) return guardCall(rewrite, call, component);
-  if (counts && counts->first == counts->second) rewrite.edits.replace(call.span, settled);
+bool isUndefinedConstant(const Expression& call, Condition isUndefined) {
+  if (!call.isConstant || !call.type->isScalar()) return false;
+  const std::optional<double> first = evaluateScalar(call.operand(0));
+  const std::optional<double> second = evaluateScalar(call.operand(1));
+  return first && second && isUndefined(*first, *second);
 }
 
+// The choice lies inside the specification's formula. Around it, it would keep Mesa from regrouping the last product
+// with the user's, and so change the rounding.
 void settleSmoothstep(Rewrite& rewrite, const Expression& call) {
-  // No component but the first is compared, so only a scalar can be settled without step(), which may be hidden.
-  const std::string step = call.type->isScalar()
-                               ? fmt::format("float(({}) >= ({}))", call.operand(2).span, call.operand(0).span)
-                               : fmt::format("{}", call.span);
-  settle(rewrite, call, std::equal_to<>(), "{0} == {1} ? step({0}, {2}) : smoothstep({0}, {1}, {2})", step);
+  if (isUndefinedConstant(call, std::equal_to<>())) {
+    rewrite.edits.replace(call.span, fmt::format("float(({}) >= ({}))", call.operand(2).span, call.operand(0).span));
+  }
+  if (call.isConstant || isKnownToBeDefined(call, std::equal_to<>())) return;
+  const Type* scalar = numericType(call.type->scalar);
+  const std::string curve = declareGuard(rewrite, "curve", call.precision, *scalar, std::array{Parameter{scalar}},
+                                         "{0} * ({0} * (3.0 - 2.0 * {0}))");
+  guardCall(rewrite, call, curve + "({0} == {1} ? step({0}, {2}) : clamp(({2} - {0}) / ({1} - {0}), 0.0, 1.0))");
 }
 
 void settleAtan(Rewrite& rewrite, const Expression& call) {
   const auto isOrigin = [](double y, double x) { return y == 0 && x == 0; };
-  settle(rewrite, call, isOrigin, "{0} == 0.0 && {1} == 0.0 ? 0.0 : atan({0}, {1})",
-         fmt::format("{}(0)", call.type->name));
+  if (isUndefinedConstant(call, isOrigin)) rewrite.edits.replace(call.span, "0.0");
+  if (call.isConstant || isKnownToBeDefined(call, isOrigin)) return;
+  guardCall(rewrite, call, "{0} == 0.0 && {1} == 0.0 ? 0.0 : atan({0}, {1})");
 }
 
 // The language lets nothing but a constant choose from samplers, blocks and a fragment shader's outputs. A buffer has
@@ -102,6 +104,25 @@ bool cannotFoldToZero(const Expression& divisor) {
   }
   const Variable* root = divisor.root();
   return root != nullptr && (root->storage == Storage::Uniform || root->storage == Storage::Buffer);
+}
+
+void guardDivisor(Rewrite& rewrite, const Expression& divisor) {
+  if (cannotFoldToZero(divisor)) return;
+  const Type* type = divisor.convertedTo != nullptr ? divisor.convertedTo : divisor.type;
+  rewrite.declare(fmt::format("uniform bool {};", kNeverUniform));
+  const std::string guard =
+      declareGuard(rewrite, "divisor", std::max(divisor.precision, Precision::Low), *type, std::array{Parameter{type}},
+                   fmt::format("{{0}} == 0.0 && {} ? 1.0 : {{0}}", kNeverUniform));
+  rewrite.edits.wrap(divisor.span, guard + "(", ")");
+}
+
+void guardInverse(Rewrite& rewrite, const Expression& call) {
+  const std::string_view qualifier = rewrite.qualifierFor(call.precision);
+  const std::string guard = fmt::format("glshot_inverse{}", qualifier.substr(0, 1));
+  rewrite.declare(fmt::format("uniform bool {};", kNeverUniform));
+  rewrite.declare(fmt::format("{0}{1} {2}({0}{1} a) {{ return inverse(determinant(a) == 0.0 && {3} ? {1}(1) : a); }}",
+                              qualifier, call.type->name, guard, kNeverUniform));
+  rewrite.edits.respell(call.token, guard);
 }
 
 }  // namespace
@@ -132,28 +153,13 @@ void clampIndices(Rewrite& rewrite) {
 }
 
 // llvmpipe compiles a division by a constant zero to nothing at all, so the result is whatever an earlier shader left.
-// The zero may appear only after inlining. A uniform that is never set makes it a zero like any other.
+// The zero may appear only after inlining. A uniform that is never set makes it a zero like any other. mod(x, 0.0) is
+// left alone: it folds to x, which shaders rely on to leave one axis unrepeated.
 void hideZeroDivisors(Rewrite& rewrite) {
-  const std::string never = fmt::format("uniform bool {};", kNeverUniform);
   for (const Expression& operation : rewrite.tree.expressions) {
     if (operation.operands.empty() || !operation.type->isReal() || operation.operand(0).isConstant) continue;
-    if (operation.isBuiltInCall("inverse")) {
-      const std::string_view qualifier = rewrite.qualifierFor(operation.precision);
-      rewrite.declare(never);
-      rewrite.declare(fmt::format(
-          "{0}{1} glshot_inverse{3}({0}{1} a) {{ return inverse(determinant(a) == 0.0 && {2} ? {1}(1) : a); }}",
-          qualifier, operation.type->name, kNeverUniform, qualifier.substr(0, 1)));
-      rewrite.edits.respell(operation.token, fmt::format("glshot_inverse{}", qualifier.substr(0, 1)));
-    }
-    if (operation.text != "/" && operation.text != "/=" && !operation.isBuiltInCall("mod")) continue;
-    const Expression& divisor = operation.operand(1);
-    if (cannotFoldToZero(divisor)) continue;
-    const Type* type = divisor.convertedTo != nullptr ? divisor.convertedTo : divisor.type;
-    rewrite.declare(never);
-    const std::string guard =
-        declareGuard(rewrite, "divisor", std::max(divisor.precision, Precision::Low), *type,
-                     std::array{Parameter{type}}, fmt::format("{{0}} == 0.0 && {} ? 1.0 : {{0}}", kNeverUniform));
-    rewrite.edits.wrap(divisor.span, guard + "(", ")");
+    if (operation.text == "/" || operation.text == "/=") guardDivisor(rewrite, operation.operand(1));
+    if (operation.isBuiltInCall("inverse") && rewrite.version.isAtLeast(300, 140)) guardInverse(rewrite, operation);
   }
 }
 

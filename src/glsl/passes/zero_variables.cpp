@@ -91,7 +91,7 @@ class Zeroer {
 
   bool tryInitialiser(const Variable& variable) {
     if (variable.type->isNumeric())
-      edits_.insertAfter(variable.declarator, fmt::format("= {}(0)", variable.type->name));
+      edits_.insertBefore(Span::of(variable.declarator.end), fmt::format("= {}(0)", variable.type->name));
     return variable.type->isNumeric();
   }
 

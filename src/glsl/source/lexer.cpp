@@ -153,17 +153,20 @@ class Lexer {
     const DirectiveKind kind = kindOfDirective(tokens.front().text());
     file_.directives.push_back({std::move(tokens), kind, file_.code.size()});
     if (kind == DirectiveKind::Other) return;
+    Directive& arm = file_.directives.back();
+    arm.testsMacros = std::ranges::any_of(std::span(arm.tokens).subspan(1), &Token::isName);
     if (kind != DirectiveKind::If) closeArm();
     if (kind != DirectiveKind::Endif) open_.push_back(file_.directives.size() - 1);
   }
 
   void closeArm() {
-    const Directive& directive = file_.directives.back();
+    Directive& directive = file_.directives.back();
     if (open_.empty()) return report(directive, fmt::format("this #{} has no #if", directive.name()));
     Directive& arm = file_.directives[open_.back()];
     if (arm.kind == DirectiveKind::Else && directive.kind != DirectiveKind::Endif) {
       report(directive, fmt::format("this #{} follows an #else", directive.name()));
     }
+    directive.testsMacros |= arm.testsMacros;
     arm.nextArm = file_.directives.size() - 1;
     open_.pop_back();
   }

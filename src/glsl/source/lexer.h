@@ -15,8 +15,9 @@ enum class DirectiveKind : uint8_t { If, Elif, Else, Endif, Other };
 struct Directive {
   std::vector<Token> tokens;  // after the '#'; there is at least one
   DirectiveKind kind = DirectiveKind::Other;
-  size_t position = 0;  // how many tokens of code come before it
-  size_t nextArm = 0;   // of a conditional: the directive that ends its arm
+  size_t position = 0;       // how many tokens of code come before it
+  size_t nextArm = 0;        // of a conditional: the directive that ends its arm
+  bool testsMacros = false;  // it or an earlier arm does, unlike "#if 0"
 
   [[nodiscard]] std::string_view name() const { return tokens.front().text(); }
 };

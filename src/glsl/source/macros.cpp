@@ -91,7 +91,8 @@ Expander::Arguments Expander::readArguments(const Token& name, const Macro& macr
 
 std::vector<Token> Expander::substitute(const Token& name, const Macro& macro, const Arguments& arguments) {
   const auto placed = [&](const Word* word, TokenKind kind) {
-    return Token{.word = word, .line = name.line, .kind = kind, .isConditional = name.isConditional};
+    return Token{
+        .word = word, .line = name.line, .kind = kind, .isConditional = name.isConditional, .isFromMacro = true};
   };
   if (macro.compute) {
     Words& words = macros_.words;

@@ -89,8 +89,10 @@ Preprocessor::Preprocessor(SourceFiles& files, GlslVersion version, DriverMacros
   const auto compute = [&](std::string_view name, decltype(Macro::compute) value) {
     macros_.define(files.words->of(name), {.origin = Macro::Origin::Language, .compute = std::move(value)});
   };
-  compute("__LINE__",
-          [this](const Token& use) { return result_.lines.numberInFile(use.line) + open_.back().lineShift; });
+  // In a macro's definition it is the line on which the call ends.
+  compute("__LINE__", [this](const Token& use) {
+    return result_.lines.numberInFile(use.isFromMacro ? lastLine_ : use.line) + open_.back().lineShift;
+  });
   compute("__FILE__", [this](const Token&) { return open_.back().fileNumber; });
   compute("__VERSION__", [this](const Token&) { return result_.version.number; });
   defineVersionMacros();
@@ -146,6 +148,7 @@ void Preprocessor::readOwn(std::string_view text) {
 }
 
 Preprocessed Preprocessor::finish() {
+  for (const SourceFile* file : entered_) noteSwitchedOffNames(*file);
   result_.tokens.push_back(macros_.words.end());
   return std::move(result_);
 }
@@ -200,10 +203,12 @@ std::vector<Token> Preprocessor::take(size_t directive) {
   open.position = open.file->directives[directive].position;
   std::vector<Token> tokens = open.file->directives[directive].tokens;
   for (Token& token : tokens) spend(token = open.placed(token));
+  if (tokens[0].is("else") || tokens[0].is("endif")) requireNoMore(tokens, 1, result_.lines);
   return tokens;
 }
 
 void Preprocessor::spend(const Token& token) {
+  lastLine_ = token.line;
   spentBytes_ += token.text().size();
   if (spentBytes_ <= limits::kShaderBytes) return;
   result_.lines.fail(token.line, fmt::format("with its includes, the shader is larger than the limit of {} MiB",
@@ -217,7 +222,6 @@ void Preprocessor::carryOut(size_t directive) {
   const Token& name = tokens.front();
   if (all[directive].kind != DirectiveKind::Other) {
     // The end of the live arm: skip the others.
-    if (all[directive].kind != DirectiveKind::Elif) requireNoMore(tokens, 1, result_.lines);
     while (all[directive].kind != DirectiveKind::Endif) take(directive = all[directive].nextArm);
   } else if (name.is("define")) {
     readDefine(tokens, Macro::Origin::User);
@@ -244,14 +248,22 @@ void Preprocessor::carryOut(size_t directive) {
 
 void Preprocessor::chooseArm(size_t directive) {
   while (!holds(take(directive))) directive = open_.back().file->directives[directive].nextArm;
+  liveArms_.insert(&open_.back().file->directives[directive]);
+}
+
+void Preprocessor::noteSwitchedOffNames(const SourceFile& file) {
+  size_t noted = 0;  // of its code
+  for (const Directive& arm : file.directives) {
+    if (arm.kind == DirectiveKind::Endif || !arm.testsMacros || liveArms_.contains(&arm)) continue;
+    for (noted = std::max(noted, arm.position); noted < file.directives[arm.nextArm].position; ++noted) {
+      if (file.code[noted].isName()) result_.switchedOffNames.insert(file.code[noted].text());
+    }
+  }
 }
 
 // Whether the text after a conditional directive is live, given that no earlier arm was.
 bool Preprocessor::holds(std::span<const Token> tokens) {
-  if (tokens[0].is("else") || tokens[0].is("endif")) {
-    requireNoMore(tokens, 1, result_.lines);
-    return true;
-  }
+  if (tokens[0].is("else") || tokens[0].is("endif")) return true;
   if (tokens[0].is("ifdef") || tokens[0].is("ifndef")) {
     const Token& name = macroNameIn(tokens, result_.lines);
     requireNoMore(tokens, 2, result_.lines);

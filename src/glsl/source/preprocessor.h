@@ -6,7 +6,7 @@
 
 #include "glsl/source/condition.h"
 #include "glsl/source/includes.h"
-#include "glsl/version.h"
+#include "glsl/source/version.h"
 
 namespace glshot {
 
@@ -35,6 +35,8 @@ struct Preprocessed {
   bool isAllInvariant = false;            // #pragma STDGL invariant(all)
   std::set<std::string_view> extensions;  // those that it turns on, wherever it does
   std::string defines;                    // the lines that were put before it
+  // The names in the arms that were never live, but that other defines might make so.
+  std::unordered_set<std::string_view> switchedOffNames;
   // For hosts that take settings from them.
   std::vector<Comment> comments;
   std::set<std::string_view> testedMacros;  // the names in its conditionals, live or not
@@ -85,6 +87,7 @@ class Preprocessor {
 
   void carryOut(size_t directive);
   void chooseArm(size_t directive);
+  void noteSwitchedOffNames(const SourceFile& file);
   bool holds(std::span<const Token> tokens);
   bool isDefined(const Token& name);
   ConditionReader expressionsOf(std::span<const Token> tokens);
@@ -103,7 +106,9 @@ class Preprocessor {
   Macros macros_;
   std::vector<OpenFile> open_;
   std::unordered_set<const SourceFile*> entered_;
+  std::unordered_set<const Directive*> liveArms_;
   size_t spentBytes_ = 0;
+  uint32_t lastLine_ = kOwnLine;  // of the last token that was read
 };
 
 }  // namespace glsl

@@ -33,9 +33,10 @@ struct Token {
   // definition supplies, the line that uses the macro.
   uint32_t line = kOwnLine;
   TokenKind kind = TokenKind::End;
-  bool followsSpace = false;
-  bool isConditional = false;  // under an #if
-  bool isFinal = false;        // a macro's name inside its own expansion, which is never expanded
+  bool followsSpace : 1 = false;
+  bool isConditional : 1 = false;  // under an #if
+  bool isFromMacro : 1 = false;    // a macro's definition supplied it
+  bool isFinal : 1 = false;        // a macro's name inside its own expansion, which is never expanded
 
   [[nodiscard]] std::string_view text() const { return word->text; }
   [[nodiscard]] bool is(std::string_view spelling) const { return word->text == spelling; }

@@ -61,7 +61,9 @@ constexpr auto kOverloads = std::to_array<Overloads>({
     {"inverse", "fd", "M,M"},
     {"lessThan lessThanEqual greaterThan greaterThanEqual", "fiud", "B,T,T"},
     {"equal notEqual", "fiubd", "B,T,T"},
-    {"any all anyInvocation allInvocations allInvocationsEqual", "b", "S,T"},
+    {"any all anyInvocation allInvocations allInvocationsEqual anyInvocationEXT allInvocationsEXT "
+     "allInvocationsEqualEXT",
+     "b", "S,T"},
     {"not", "b", "T,T"},
     {"uaddCarry usubBorrow", "u", "T,T,T,>T"},
     {"umulExtended", "u", "void,T,T,>T,>T"},

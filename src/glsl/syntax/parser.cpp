@@ -144,26 +144,6 @@ void Parser::markReachedFunctions() {
   for (Function& function : tree_.functions) function.isReached = reached.contains(&function);
 }
 
-const Variable* Expression::root() const {
-  const Expression* whole = this;
-  while (whole->selectsPart()) whole = whole->operands[0];
-  return whole->kind == Kind::Name ? whole->variable : nullptr;
-}
-
-std::optional<uint32_t> Tree::find(Span span, std::string_view word) const {
-  for (uint32_t index = span.first; index < span.end; ++index) {
-    if (token(index).is(word)) return index;
-  }
-  return std::nullopt;
-}
-
-const Type* Tree::arrayOf(const Type* element, int length, Span size) {
-  Type& array = types.emplace_back(Type{{Symbol::Role::Type}, Type::Kind::Array});
-  std::tie(array.element, array.length, array.size) = std::tie(element, length, size);
-  array.nesting = element->nesting + 1;
-  return &array;
-}
-
 std::unique_ptr<const Tree> parse(Preprocessed preprocessed, const Dialect& dialect) {
   auto tree = std::make_unique<Tree>(std::move(preprocessed), dialect);
   Parser(*tree).run();

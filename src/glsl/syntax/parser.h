@@ -2,9 +2,12 @@
 
 #include "glsl/syntax/typing.h"
 
-// The parser's own header. Its three parts are in parse_declarations.cpp, parse_statements.cpp and
+// The parser's three parts are in parse_declarations.cpp, parse_statements.cpp and
 // parse_expressions.cpp, and parser.cpp has what they share.
 namespace glshot::glsl {
+
+// Throws only where a limit is passed. Any other trouble is the tree's `failure`.
+std::unique_ptr<const Tree> parse(Preprocessed preprocessed, const Dialect& dialect);
 
 // It takes the syntax of all versions at once. A keyword counts as one only where the shader has not declared that
 // name, so `float sample;` parses, and the driver says whether the shader's version allows it.

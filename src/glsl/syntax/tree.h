@@ -12,45 +12,10 @@
 // flat lists, so a pass is a loop over one of those, and looks at a node's parent or operands where it needs to.
 namespace glshot::glsl {
 
-struct Declaration;
-struct Expression;
 struct Function;
 struct Statement;
 
-enum class Storage : uint8_t {
-  Plain,  // a local, a global or a struct's member
-  In,     // of a stage, as attribute and varying may be too, or of a function
-  Out,
-  InOut,
-  Uniform,
-  Buffer,
-  Shared,
-  BuiltIn,
-};
-
-// As the shader declares it, whatever it is then computed in. A literal or a bool has none.
-enum class Precision : uint8_t { None, Low, Medium, High };
-
 enum class Access : uint8_t { Read, Write, ReadWrite };
-
-// The numbers of a constant, in the order of their components, members and elements.
-using Values = std::vector<double>;
-
-struct Variable : Symbol {
-  const Type* type = nullptr;
-  Storage storage = Storage::Plain;
-  Precision precision = Precision::None;
-  bool isParameter = false;
-  bool isConstant = false;  // it may stand in a constant expression
-  bool isReplaced = false;  // glshot declared it, and the shader then declares that name itself
-  int writes = 0;           // the places that assign to it or to a part of it, its initialiser aside
-
-  const Declaration* declaration = nullptr;  // null for what is built in
-  Span declarator;                           // its name and brackets
-  const Expression* initialiser = nullptr;
-  const Type* block = nullptr;  // of a member of an interface block
-  std::optional<Values> value;  // of a constant, where glshot can work it out
-};
 
 struct LayoutQualifier {
   uint32_t token = 0;
@@ -235,8 +200,5 @@ struct Tree {
 
 // Whether it can run at all, as far as calls tell.
 inline bool isReached(const Statement* statement) { return statement == nullptr || statement->function->isReached; }
-
-// Throws only where a limit is passed. Any other trouble is the tree's `failure`.
-std::unique_ptr<const Tree> parse(Preprocessed preprocessed, const Dialect& dialect);
 
 }  // namespace glshot::glsl

@@ -8,7 +8,7 @@
 #include <deque>
 #include <unordered_map>
 
-#include "glsl/syntax/tree.h"
+#include "glsl/source/token.h"
 
 namespace glshot::glsl {
 namespace {

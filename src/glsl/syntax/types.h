@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+// Types and variables: all of a shader's tree that code outside glsl/ may look at.
 namespace glshot::glsl {
 
 // Tokens of a preprocessed shader, from `first` up to but not including `end`.
@@ -36,6 +38,8 @@ struct Symbol {
 // Desktop GLSL converts each number implicitly to those after it.
 enum class Scalar : uint8_t { Bool, Int, Uint, Float, Double };
 
+struct Declaration;
+struct Expression;
 struct Variable;
 
 struct Type : Symbol {
@@ -83,6 +87,39 @@ struct Type : Symbol {
   // Of a struct or a block. Kept, since nested structs can hold exponentially many.
   int64_t memberComponents = 0;
   int nesting = 0;  // of structs and arrays
+};
+
+enum class Storage : uint8_t {
+  Plain,  // a local, a global or a struct's member
+  In,     // of a stage, as attribute and varying may be too, or of a function
+  Out,
+  InOut,
+  Uniform,
+  Buffer,
+  Shared,
+  BuiltIn,
+};
+
+// As the shader declares it, whatever it is then computed in. A literal or a bool has none.
+enum class Precision : uint8_t { None, Low, Medium, High };
+
+// The numbers of a constant, in the order of their components, members and elements.
+using Values = std::vector<double>;
+
+struct Variable : Symbol {
+  const Type* type = nullptr;
+  Storage storage = Storage::Plain;
+  Precision precision = Precision::None;
+  bool isParameter = false;
+  bool isConstant = false;  // it may stand in a constant expression
+  bool isReplaced = false;  // glshot declared it, and the shader then declares that name itself
+  int writes = 0;           // the places that assign to it or to a part of it, its initialiser aside
+
+  const Declaration* declaration = nullptr;  // null for what is built in
+  Span declarator;                           // its name and brackets
+  const Expression* initialiser = nullptr;
+  const Type* block = nullptr;  // of a member of an interface block
+  std::optional<Values> value;  // of a constant, where glshot can work it out
 };
 
 // Each of these exists once, so pointers to them can be compared.

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "load/read/scene_builder.h"
+#include "load/hosts/shadertoy_channels.h"
 
 // Rewrites what comes from Shadertoy as the keys of an ordinary scene.
 namespace glshot {
@@ -18,17 +18,6 @@ std::vector<std::string> shadertoySuffixes(std::span<const Json* const> shaders)
 
 // `scenes` is an export and those that extend it. Lists each key that would have no effect, or would drop the export.
 void checkKeysBesideExport(const std::deque<Json>& scenes, const Json& job, ErrorList& mistakes);
-
-struct ShadertoyMedia {
-  std::vector<Path> includeFolders;
-  // The scenes that extend the export, and the keys of the options and the job. The import takes out those of their
-  // `textures` that replace a channel.
-  std::vector<Json> extending;
-  std::vector<Json> overriding;
-  InputFiles& files;
-  Imports& imports;
-  Diagnostics& warnings;
-};
 
 struct ShadertoyScenes {
   Json picture;

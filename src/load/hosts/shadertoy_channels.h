@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "load/hosts/shadertoy.h"
+#include "load/read/scene_builder.h"
 
 namespace glshot {
 
@@ -18,6 +18,17 @@ constexpr size_t kSoundPass = 6;
 
 // The pass that writes what an input's or output's id stands for.
 std::optional<size_t> passWithId(const Json& link);
+
+struct ShadertoyMedia {
+  std::vector<Path> includeFolders;
+  // The scenes that extend the export, and the keys of the options and the job. The import takes out those of their
+  // `textures` that replace a channel.
+  std::vector<Json> extending;
+  std::vector<Json> overriding;
+  InputFiles& files;
+  Imports& imports;
+  Diagnostics& warnings;
+};
 
 // Turns the inputs of an export's passes into `textures`.
 class ChannelImporter {

@@ -13,8 +13,8 @@ namespace {
 
 using Subject = Expectation::Subject;
 
-// What a check may refer to. An option that shrinks or shortens a run does not make the scene wrong, so these take
-// in both the scene as written and the run; verify refuses a check that its run does not reach.
+// The pixels and frames that a check may name: those of the scene as written, and those of this run. So --size or
+// --frames cannot make a scene invalid. verify refuses a check that its run does not reach.
 struct Extent {
   Size canvas;
   int ownFrames = 1;

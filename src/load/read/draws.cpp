@@ -21,7 +21,8 @@ void readDuring(const Json& value, Draw& draw) {
   }
 }
 
-// Inherited constants, such as a point size meant for other draws, do not stop a fragment shader covering the surface.
+// Whether the draw has vertices of its own. An inherited constant attribute, such as a point size meant for other
+// draws, does not count, so a fragment shader under one still covers the surface.
 bool hasGeometry(const VertexSet& vertexSet, const Settings& settings, const GivenShaders& given) {
   if (!given.fragment || vertexSet.indices || vertexSet.has("a_position")) return !vertexSet.isEmpty();
   return std::ranges::any_of(vertexSet.streams, [&](const Streams::value_type& named) {

@@ -2,12 +2,12 @@
 
 #include <memory>
 
-#include "load/hosts/shadertoy_inputs.h"
 #include "load/read/cameras.h"
 #include "load/read/effect.h"
 #include "load/read/meshes.h"
 #include "load/read/names.h"
 #include "load/read/programs.h"
+#include "load/read/shadertoy_inputs.h"
 
 namespace glshot {
 

@@ -171,7 +171,8 @@ Geometry makeGeometry(SceneBuilder& builder, const Settings& settings, const Ver
     if (!perVertex.empty()) checkIndices(*vertexSet.indices, geometry, *perVertex.front());
   }
   for (const auto& [name, stream] : vertexSet.streams) {
-    // What is shorter than the limit is unread, and stays out so that no driver can overrun it.
+    // A stream shorter than those that the shader reads is itself unread. Leave it out, so that no driver reads past
+    // its end.
     const auto& limiting = stream.isPerVertex() ? perVertex : perInstance;
     if (!stream.attribute.constant && capacityOf(stream) < capacityOf(limiting.front()->second)) continue;
     geometry.attributes[name] = stream.attribute;

@@ -4,7 +4,7 @@
 
 namespace glshot {
 
-// Works out the counts that were left out, and holds all that `vertexShader` reads to be within its data.
+// Works out the counts that were left out, and checks that `vertexShader` reads no vertex past the end of its data.
 Geometry makeGeometry(SceneBuilder& builder, const Settings& settings, const VertexSet& vertexSet,
                       const ShaderSource* vertexShader, const Location& draw);
 

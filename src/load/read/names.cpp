@@ -48,7 +48,7 @@ std::vector<std::string> declaredNames(const ShadersBelow& below, const NameKind
   return {names.begin(), names.end()};
 }
 
-void checkName(const Json& given, const NameKind& kind, const ShadersBelow& below) {
+void checkName(const Json& given, const NameKind& kind, const ShadersBelow& below, bool hasVariants) {
   const std::string& name = given.key;
   const bool isBuiltInSampler = below.hasBuiltIn && kind.key == "textures" && (name == "u_tex0" || name == "u_tex1");
   if (isBuiltInSampler && below.builtInSamplers.contains(name)) return;
@@ -60,6 +60,15 @@ void checkName(const Json& given, const NameKind& kind, const ShadersBelow& belo
   if (isDeclaredAs(kind)) return;
   if (const auto* other = std::ranges::find_if(kKinds, isDeclaredAs); other != kKinds.end()) {
     throw badInput(given.keyWhere(), "\"{}\" is a {}; give it in \"{}\"", name, other->noun, other->key);
+  }
+  // A scene may serve several sets of defines. An option with no variants under it is for this set alone.
+  const bool isSwitchedOff =
+      std::ranges::any_of(below.shaders, [&](const SharedShader& shader) { return shader->hasSwitchedOff(name); });
+  if (isSwitchedOff && (hasVariants || given.keyOffset != Json::kNowhere)) return;
+  if (isSwitchedOff) {
+    throw badInput(given.keyWhere(),
+                   R"(no shader here declares the {} "{}", which stands only in code that an #if switches off)",
+                   kind.noun, name);
   }
   if (isBuiltInSampler) {
     throw badInput(given.keyWhere(), R"("{}" is sampled at "a_texcoord", which no draw here has)", name);
@@ -83,7 +92,8 @@ void checkNamesMeet(const Settings& settings, const ShadersBelow& below, ErrorLi
   if (below.isIncomplete || (below.shaders.empty() && !mistakes.empty())) return;
   for (const NameKind& kind : kKinds) {
     for (const auto& named : settings.names(kind.key)) {
-      if (settings.isOwn(named.second)) attempt(mistakes, [&] { checkName(*named.second.value, kind, below); });
+      if (!settings.isOwn(named.second)) continue;
+      attempt(mistakes, [&] { checkName(*named.second.value, kind, below, settings.find("variants") != nullptr); });
     }
   }
 }

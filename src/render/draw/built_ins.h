@@ -3,7 +3,7 @@
 #include <glm/mat4x4.hpp>
 #include <vector>
 
-#include "render/draw/evaluate.h"
+#include "render/draw/draw_site.h"
 
 // The values of u_time, u_resolution and their like.
 namespace glshot {

@@ -4,10 +4,24 @@
 #include <optional>
 #include <unordered_map>
 
-#include "render/draw/evaluate.h"
-#include "render/draw/loop_probe.h"
+#include "render/draw/draw_site.h"
 
 namespace glshot {
+
+// llvmpipe cuts loops short, without a word, once an invocation has run 65,535 iterations. A probed program says so
+// through this buffer.
+class LoopProbe {
+ public:
+  explicit LoopProbe(const ProgramSource& source);
+
+  void bind() const;
+  // Waits for the draws so far.
+  void throwIfSpent() const;
+
+ private:
+  const ProgramSource* source_;
+  gl::Buffer buffer_;
+};
 
 // The programs and vertex arrays of one workspace, each made once however many draws use it.
 class DrawObjects {

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "gpu/gl/types.h"
-#include "render/output/output_alpha.h"
-#include "render/output/tiles.h"
 #include "render/resources/gl_enums.h"
+#include "render/surfaces/output_alpha.h"
+#include "render/surfaces/tiles.h"
 
 namespace glshot {
 namespace {
@@ -92,7 +92,8 @@ void PreparedDraw::prepareRaster() {
         where);
   }
   const bool blends = raster_.blend != Blend{};
-  // llvmpipe compiles a second variant of an unblended shader. Blending with one and zero gives the same 8 bits.
+  // llvmpipe compiles a shader twice when blending is off. So turn it on with factors of one and zero, which leaves
+  // 8-bit colours the same.
   bool savesVariant = driver.isLlvmpipe();
   for (const Surface* surface : workspace.surfacesOf(site_.pass)) {
     const SurfaceSpec& spec = surface->spec;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/output/output_alpha.h"
+#include "render/surfaces/output_alpha.h"
 #include "scene/history.h"
 #include "scene/motion.h"
 

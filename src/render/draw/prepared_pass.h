@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "render/draw/prepared_draw.h"
-#include "render/output/cover_program.h"
+#include "render/output/cover_passes.h"
 
 namespace glshot {
 

@@ -54,7 +54,15 @@ Sampling completeSampling(const TextureBinding& binding, PixelFormat format, con
   return sampling;
 }
 
+// Some drivers keep the unused end of an array.
+bool isUnusedElement(const gl::Variable& sampler, const Draw& draw) {
+  if (!sampler.name.ends_with(']') || draw.textures.contains(sampler.name)) return false;
+  const std::optional<DeclaredName> array = declarationOf(draw, &ShaderFacts::samplers, sampler.name);
+  return array && std::stoi(sampler.name.substr(array->name.size() + 1)) >= array->usedLength;
+}
+
 SamplerSet::Unit unitFor(const gl::Variable& sampler, const DrawSite& site) {
+  if (isUnusedElement(sampler, site.draw)) return {sampler.type.textureTarget};
   const TextureBinding& binding = bindingFor(sampler, site.draw);
   Context& context = site.workspace.context;
   SamplerSet::Unit unit{sampler.type.textureTarget};

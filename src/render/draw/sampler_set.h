@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "render/draw/evaluate.h"
+#include "render/draw/draw_site.h"
 
 namespace glshot {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "render/resources/workspace.h"
+#include "render/surfaces/workspace.h"
 
 namespace glshot {
 

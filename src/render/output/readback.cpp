@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "gpu/gl/buffers.h"
-#include "render/output/output_alpha.h"
+#include "render/surfaces/output_alpha.h"
 
 namespace glshot {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
-#include "render/output/conversion_pass.h"
-#include "render/resources/workspace.h"
+#include "render/output/cover_passes.h"
+#include "render/surfaces/workspace.h"
 
 namespace glshot {
 

@@ -33,7 +33,7 @@ class SharedObjects {
  private:
   std::map<std::string, std::shared_ptr<Texture>> byKey_;
   std::deque<MovingTexture> clips_;
-  // With mipmaps or without: texelFetch would show a sampler those that another asked for, in an earlier scene too.
+  // By source and whether it has mipmaps. One texture cannot serve both, since texelFetch sees any level that exists.
   std::map<std::pair<const TextureSource*, bool>, Texture*> bySource_;
   std::vector<std::pair<const TextureSource*, Error>> damaged_;
   std::map<SharedBytes, gl::Buffer> buffers_;

@@ -155,6 +155,10 @@ TEST(Preprocessor, NamesTheCauseOfUnreadableText) {
             "a.frag: error: the shader is saved as UTF-16; save it as UTF-8");
 }
 
+TEST(Preprocessor, TheLineMacroInACallOfSeveralLines) {
+  EXPECT_EQ(preprocessed("#define HERE __LINE__\n#define F(a, b) HERE a b\nF(__LINE__,\n__LINE__\n)"), "5 3 4");
+}
+
 TEST(Preprocessor, AppliesDefinesBeforeTheText) {
   const ShaderSettings settings{{{"NAME", "gain"}, {"TWICE(x)", "x + x"}}};
   EXPECT_EQ(tokensOf(shaderOf("#version 300 es\n#ifdef NAME\nTWICE(NAME)\n#endif", Stage::Fragment, settings)),

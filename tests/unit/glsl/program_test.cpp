@@ -76,6 +76,19 @@ TEST(Program, GeneratedTextIsLegalForGlslang) {
   EXPECT_THAT(glslang(names), Not(HasSubstr("ERROR")));
 }
 
+// Mesa packs a block of no layout tightly by itself, so no picture shows this there.
+TEST(Program, BlocksGetALayoutThatMeansTheSameOnEveryDriver) {
+  std::string text = fullScreen(
+                         "#version 310 es\nbuffer A { float a[]; }; layout(packed) uniform U { float u; };"
+                         "layout(std140) buffer; buffer B { float b[]; }; void main() {}")
+                         .stages[1]
+                         .text;
+  std::erase_if(text, isspace);
+  EXPECT_THAT(text, HasSubstr("layout(std430)buffer;layout(binding=0)bufferA{floata[];};"
+                              "layout(std140)uniform;layout(std140)uniformU{floatu;};"
+                              "layout(std140)buffer;layout(binding=1)bufferB"));
+}
+
 TEST(Program, ZeroingAHugeStructIsRefusedUnderAStatedLimit) {
   std::string text = "struct S0 { float a; };";
   for (int level = 1; level < 60; ++level) text += fmt::format("struct S{0} {{ S{1} a, b; }};", level, level - 1);

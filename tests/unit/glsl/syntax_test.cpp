@@ -113,7 +113,7 @@ TEST(Syntax, DeepNestingIsRefusedUnderAStatedLimit) {
 }
 
 TEST(Facts, AreOfTheCodeThatIsKeptAndCanRun) {
-  const ShaderFacts facts = shaderOf(R"(#version 310 es
+  const SharedShader shader = shaderOf(R"(#version 310 es
     #define KNOB(name, size) uniform float name[size];
     KNOB(weights, 2 + 2) uniform highp sampler2D picture, spare;
     uniform Look { vec4 tint; float a; } look;
@@ -125,8 +125,8 @@ TEST(Facts, AreOfTheCodeThatIsKeptAndCanRun) {
     #endif
     layout(location = 1) out vec3 colors[2];
     void unused() { after[0] = texture(spare, uv).r + look.a; discard; }
-    void main() { after[0] = before[0] * weights[1] + look.tint.a + texture(picture, uv).r; atomicAdd(both.count, 1u); })")
-                                ->facts;
+    void main() { after[0] = before[0] * weights[1] + look.tint.a + texture(picture, uv).r; atomicAdd(both.count, 1u); })");
+  const ShaderFacts& facts = shader->facts;
   EXPECT_THAT(namesOf(facts.samplers), ElementsAre("sampler2D picture read", "sampler2D spare"));
   EXPECT_THAT(namesOf(facts.uniforms), ElementsAre("float[4] weights read", "vec4 tint read", "float a"));
   EXPECT_EQ(facts.uniforms[0].usedLength, 2);

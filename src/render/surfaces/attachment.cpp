@@ -1,4 +1,4 @@
-#include "render/resources/attachment.h"
+#include "render/surfaces/attachment.h"
 
 #include "render/resources/texture.h"
 

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "gpu/gl/capabilities.h"
-#include "render/draw/state_cache.h"
 #include "render/resources/program.h"
+#include "render/resources/state_cache.h"
 
 namespace glshot {
 

@@ -4,7 +4,7 @@
 
 #include "gpu/gl/capabilities.h"
 #include "gpu/gl/types.h"
-#include "render/resources/attachment.h"
+#include "render/surfaces/attachment.h"
 #include "scene/scene.h"
 
 namespace glshot {

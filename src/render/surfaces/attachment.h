@@ -33,7 +33,8 @@ class Attachment {
   // Brings the texture up to date with what was drawn.
   void settle();
 
-  // Before a pass that samples it while drawing on it. All faces but `replaced` keep their content.
+  // Sets the present content aside for sampling, before a pass that also draws here. Faces in `replaced` are about to
+  // be overwritten, so they are not copied back.
   void freeze(Faces replaced);
 
   // `frozen`: as it was when freeze was last called.

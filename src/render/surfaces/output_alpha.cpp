@@ -1,4 +1,4 @@
-#include "render/output/output_alpha.h"
+#include "render/surfaces/output_alpha.h"
 
 #include <algorithm>
 #include <limits>

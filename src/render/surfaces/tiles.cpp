@@ -1,4 +1,4 @@
-#include "render/output/tiles.h"
+#include "render/surfaces/tiles.h"
 
 #include <cstdlib>
 
@@ -51,7 +51,8 @@ TilePlacement placeOnTile(const Rect& viewport, const Rect& tile, int surfaceLim
   const Rect window =
       intersect(viewport, {tile.x - kMargin, tile.y - kMargin, tile.width + 2 * kMargin, tile.height + 2 * kMargin});
   if (window.size().area() == 0) return {};
-  // Moving the viewport leaves the vertices' arithmetic as it is, but GL clamps its size. Past that, they move.
+  // Shifting the whole viewport keeps the picture exact. GL limits a viewport's size, so for a larger one the vertex
+  // shader moves the vertices into the tile instead.
   if (std::max(viewport.width, viewport.height) <= surfaceLimit) return {relativeTo(tile, viewport)};
   const auto shift = [](int start, int length, int windowStart, int windowLength) {
     return static_cast<float>((2.0 * (start - windowStart) + length - windowLength) / windowLength);

@@ -1,4 +1,4 @@
-#include "render/draw/state_cache.h"
+#include "render/resources/state_cache.h"
 
 #include "render/resources/gl_enums.h"
 #include "render/resources/program.h"

@@ -1,12 +1,12 @@
-#include "render/resources/workspace.h"
+#include "render/surfaces/workspace.h"
 
 #include <algorithm>
 
 #include "base/text.h"
 #include "gpu/gl/buffers.h"
-#include "render/output/output_alpha.h"
-#include "render/output/tiles.h"
 #include "render/resources/gl_enums.h"
+#include "render/surfaces/output_alpha.h"
+#include "render/surfaces/tiles.h"
 
 namespace glshot {
 namespace {
@@ -57,16 +57,16 @@ int pixelBytesOf(const SurfaceSpec& spec) {
 }  // namespace
 
 Workspace::Workspace(Context& context, SharedObjects& shared, const Scene& scene, Size size,
-                     const RenderRequest& request)
+                     const std::string& fromTarget, SampleType type)
     : context(context),
       shared(shared),
       scene(scene),
       size(size),
       premultipliedOutput(needsPremultipliedOutput(scene)),
-      shown(findShown(scene, request.fromTarget)),
-      showsDepth(shown == scene.targets.size() && !request.fromTarget.empty()) {
+      shown(findShown(scene, fromTarget)),
+      showsDepth(shown == scene.targets.size() && !fromTarget.empty()) {
   context.state.release();  // the last scene may have ended in an error
-  makeSurfaces(request.fromTarget.empty() ? request.type : SampleType::U8);
+  makeSurfaces(fromTarget.empty() ? type : SampleType::U8);
   for (const Buffer& buffer : scene.buffers) buffers.push_back(gl::makeBuffer(buffer.bytes, nullptr, GL_DYNAMIC_COPY));
   gl::throwIfError("making the scene's buffers");
 }

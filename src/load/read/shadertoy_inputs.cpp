@@ -1,4 +1,4 @@
-#include "load/hosts/shadertoy_inputs.h"
+#include "load/read/shadertoy_inputs.h"
 
 #include "load/read/textures.h"
 

@@ -1,4 +1,4 @@
-#include "render/resources/surface.h"
+#include "render/surfaces/surface.h"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "render/context.h"
+#include "render/resources/context.h"
 
 #include <EGL/egl.h>
 

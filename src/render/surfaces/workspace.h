@@ -3,10 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "render/context.h"
-#include "render/engine.h"
+#include "render/resources/context.h"
 #include "render/resources/shared_objects.h"
-#include "render/resources/surface.h"
+#include "render/surfaces/surface.h"
 
 namespace glshot {
 
@@ -21,7 +20,9 @@ struct Moment {
 // All that one scene draws on at one size: surfaces and writable buffers.
 class Workspace {
  public:
-  Workspace(Context& context, SharedObjects& shared, const Scene& scene, Size size, const RenderRequest& request);
+  // The last two are those of the RenderRequest.
+  Workspace(Context& context, SharedObjects& shared, const Scene& scene, Size size, const std::string& fromTarget,
+            SampleType type);
 
   // Returns to how things are before frame 0.
   void reset();

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// The names that the passes add to a program, which the renderer meets when it asks the driver what is there.
+namespace glshot {
+
+// A program that masks alpha drops a fragment where the alpha of this sampler2D, at the vec2 attribute, times that of
+// the vec4 attribute is below the float.
+constexpr std::string_view kMaskTexture = "glshot_maskTexture";
+constexpr std::string_view kMaskCoordinates = "glshot_maskCoordinates";
+constexpr std::string_view kMaskColor = "glshot_maskColor";
+constexpr std::string_view kMaskCutoff = "glshot_maskCutoff";
+
+// vec2, added to gl_FragCoord.xy in a tiled program.
+constexpr std::string_view kTileOffsetUniform = "glshot_tileOffset";
+// vec4: a tiled program ends with gl_Position.xy = gl_Position.xy * t.xy + gl_Position.w * t.zw.
+constexpr std::string_view kTileTransformUniform = "glshot_tileTransform";
+// A bool that must stay false, as GL starts it.
+constexpr std::string_view kNeverUniform = "glshot_never";
+
+// A probed program has this storage block, which the renderer fills with two uints: 2 and 0. The second becomes
+// non-zero when an invocation spends its loop budget: it has one bit for each Stage.
+// The user's storage blocks are each given a binding of their own, never this one: ask the program for it.
+constexpr std::string_view kLoopProbeBlock = "glshot_LoopProbe";
+constexpr int kLoopProbeBinding = 15;
+
+// Any text of the driver's, with the user's names where rewriting had to change them.
+std::string userName(std::string_view driverName);
+
+}  // namespace glshot
