@@ -1,6 +1,5 @@
 #include "load/load.h"
 
-#include <ranges>
 #include <utility>
 
 #include "load/hosts/shadertoy.h"
@@ -90,8 +89,8 @@ void Document::State::findVariants() {
   exported = shadertoyShaders(sources.scenes.front());
   Settings merged;
   ErrorList reportedLater;
-  for (const Json& scene : sources.scenes | std::views::drop(exported.empty() ? 0 : 1))
-    merged.lay(scene, reportedLater);
+  for (size_t file = exported.empty() ? 0 : 1; file < sources.scenes.size(); ++file)
+    merged.lay(sources.scenes[file], reportedLater);
   merged.lay(overriding.back(), reportedLater);
   variants = Variants(merged.find("variants"));
   if (overrides.fit && overriding.back().find("size") == nullptr)
@@ -148,10 +147,12 @@ Document::Document(const Input& input, const Overrides& overrides, InputFiles& f
   state.sources = openSources(input, files);
   state.samplerSettings = takeSamplerSettings(state.overrides, state.sources);
   state.overriding.push_back(optionsAsKeys(state.overrides));
-  for (const Json& base : state.sources.scenes | std::views::take(state.sources.scenes.size() - 1))
-    state.keyUses.noteBase(base);
-  if (state.sources.job) state.keyUses.noteJob(*state.sources.job);
-  if (state.sources.job) state.overriding.push_back(std::move(*state.sources.job));
+  for (size_t base = 0; base + 1 < state.sources.scenes.size(); ++base)
+    state.keyUses.noteBase(state.sources.scenes[base]);
+  if (state.sources.job) {
+    state.keyUses.noteJob(*state.sources.job);
+    state.overriding.push_back(std::move(*state.sources.job));
+  }
   state.findVariants();
   if (!state.exported.empty())
     checkKeysBesideExport(state.sources.scenes, state.overriding.back(), state.sources.mistakes);

@@ -3,7 +3,6 @@
 #include <poll.h>
 
 #include <cmath>
-#include <ranges>
 #include <unordered_set>
 
 #include "base/input_files.h"
@@ -106,7 +105,7 @@ Status runRound(const Run& run, Inputs& inputs, Pool& pool, Watch* watch) {
 Inputs awaitChange(const RunOptions& options, std::vector<Path> folders, Pool& pool, Watch& watch) {
   for (Diagnostics shown;;) {
     std::vector<Path> paths = folders;
-    std::ranges::copy(std::views::keys(options.projectPlaces), std::back_inserter(paths));
+    for (const auto& [place, stamp] : options.projectPlaces) paths.emplace_back(place);
     watch.listen(paths);
     watch.settle();
     if (hasChanged(options.projectPlaces)) throw ProjectChanged();

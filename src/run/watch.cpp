@@ -8,7 +8,6 @@
 #include <array>
 #include <cerrno>
 #include <ctime>
-#include <ranges>
 #include <set>
 
 #include "base/child.h"
@@ -79,8 +78,8 @@ class Route {
 }  // namespace
 
 void awaitChangeOf(const StampedFiles& files) {
-  const auto keys = std::views::keys(files);
-  const std::vector<Path> paths(keys.begin(), keys.end());
+  std::vector<Path> paths;
+  for (const auto& [file, stamp] : files) paths.emplace_back(file);
   for (Watch watch;;) {
     watch.listen(paths);
     watch.settle();

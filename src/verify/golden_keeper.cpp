@@ -1,7 +1,6 @@
 #include "verify/golden_keeper.h"
 
 #include <list>
-#include <ranges>
 
 #include "base/atomic_file.h"
 #include "base/hash.h"
@@ -121,7 +120,7 @@ class GoldenKeeper : public RunPolicy {
   void conclude(RunSummary& summary) override {
     if (isPointless_ && summary.jobs == 0) summary.diagnostics.push_back(nothingToCheck(""));
     summary.diagnostics.insert(summary.diagnostics.end(), unmetOnly_.begin(), unmetOnly_.end());
-    for (const Path& folder : options_.goldenFolders | std::views::drop(1)) {
+    for (const Path& folder : std::span(options_.goldenFolders).subspan(1)) {
       if (!isFolder(folder)) summary.diagnostics.push_back(warning(Location::ofFile(folder), "no such golden folder"));
     }
     if (listsUnclaimed_) dealWithUnclaimed(summary);

@@ -1,7 +1,6 @@
 #include "verify/suites.h"
 
 #include <cassert>
-#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -80,7 +79,7 @@ class Suites {
     if (auto name = recordedName(scene, views)) return name;
     if (auto name = nameBelow(roots_, views)) return name;
     if (auto name = nameBelow(linkedFolders_, views)) return name;
-    const std::optional<std::string> emptied = nameBelow(emptiedRoots_, views);
+    std::optional<std::string> emptied = nameBelow(emptiedRoots_, views);
     const View* moved = viewFromMovedRoot(views);
     if (moved == nullptr) return emptied;
     // Scenes that went deeper into their root were renamed, unless they went together and that place was given.
@@ -220,9 +219,9 @@ void nameBySuite(std::vector<PlannedJob>& jobs, GoldenFolders& goldens, const Ru
   std::unordered_set<std::string> seen;
   std::erase_if(jobs, [&](const PlannedJob& planned) {
     const Job& job = planned.job;
-    const std::string images = fmt::to_string(fmt::join(std::views::values(job.textures), "\n"));
-    return planned.plan.errors.empty() &&
-           !seen.insert(fmt::format("{:?} {:?} {}", job.recordedScene, job.name, images)).second;
+    std::string identity = job.recordedScene + '\0' + job.name;
+    for (const auto& [sampler, image] : job.textures) identity += '\0' + image;
+    return planned.plan.errors.empty() && !seen.insert(identity).second;
   });
 }
 

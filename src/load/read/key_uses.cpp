@@ -1,7 +1,6 @@
 #include "load/read/key_uses.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "base/text.h"
 #include "load/json/tokens.h"
@@ -296,13 +295,13 @@ void KeyUses::noteWords(const TextFile& file) {
 Diagnostics KeyUses::warnings() const {
   constexpr size_t kMostShown = 20;
   std::vector<const Use*> idle;
-  for (const Use& use : std::views::values(uses_)) {
+  for (const auto& [place, use] : uses_) {
     if (use.whyIdle.empty() || (bases_.contains(use.where.file.get()) && !use.isSlip)) continue;
     if (!use.isDefine || !words_.contains(use.key.substr(0, use.key.find('(')))) idle.push_back(&use);
   }
   std::ranges::sort(idle, {}, [](const Use* use) { return std::tie(use->where.file->name, use->where.offset); });
   Diagnostics warnings;
-  for (const Use* use : idle | std::views::take(kMostShown))
+  for (const Use* use : std::span(idle).first(std::min(idle.size(), kMostShown)))
     warnings.push_back(warning(use->where, "\"{}\" has no effect: {}", use->key, use->whyIdle));
   if (idle.size() > kMostShown)
     warnings.back().notes.push_back(fmt::format("nor have {} more keys", idle.size() - kMostShown));
