@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 #include "scene/rig.h"
 
@@ -74,8 +73,10 @@ std::shared_ptr<const Value> constantValue(std::vector<double> numbers) {
 }
 
 std::vector<std::string> builtInNames() {
-  const auto names = std::views::keys(kBuiltIns);
-  return {names.begin(), names.end()};
+  std::vector<std::string> names;
+  names.reserve(kBuiltIns.size());
+  for (const auto& [name, kind] : kBuiltIns) names.emplace_back(name);
+  return names;
 }
 
 std::optional<BuiltInValue> builtInNamed(std::string_view name) {
