@@ -27,10 +27,6 @@ constexpr Feed kPosition{"v_position", "glshot_position"};
 constexpr Feed kNormal{"v_normal", "glshot_normal"};
 constexpr Feed kColor{"v_color", "glshot_vertexColor"};
 
-std::string defineIf(bool condition, std::string_view name) {
-  return condition ? fmt::format("#define {}\n", name) : "";
-}
-
 bool isOnlyInput(const DeclaredName& input, const DeclaredNames& all) {
   return std::ranges::none_of(all, [&](const DeclaredName& other) { return &other != &input && other.isRead; });
 }
@@ -59,6 +55,10 @@ SharedShader vertexShaderFor(const ShaderSource& fragment, const std::vector<con
 }
 
 }  // namespace
+
+std::string defineIf(bool condition, std::string_view name) {
+  return condition ? fmt::format("#define {}\n", name) : "";
+}
 
 SharedShader fullScreenVertexShader(const ShaderSource& fragment) {
   return vertexShaderFor(fragment, {&kTexcoord, &kTexcoord1}, kFullScreen);

@@ -38,6 +38,9 @@ struct EffectFeatures {
   auto operator<=>(const EffectFeatures&) const = default;
 };
 
+// A line that switches a part of such a shader on, or nothing.
+std::string defineIf(bool condition, std::string_view name);
+
 // Vertex shaders in `fragment`'s version that feed its inputs. They read the u_...Matrix built-in uniforms.
 SharedShader fullScreenVertexShader(const ShaderSource& fragment);
 SharedShader geometryVertexShader(const ShaderSource& fragment, const GeometryInputs& inputs);

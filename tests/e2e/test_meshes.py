@@ -248,6 +248,7 @@ class Refusals(MeshTest):
             ("a.obj", "v nan 0 0\n" + OBJ_VERTICES + "f 1 2 3", "a position is not a finite number"),
             ("a.obj", "<html>There is no such model here.</html>", "the mesh holds nothing to draw"),
             ("a.obj", OBJ_VERTICES.encode("utf-16"), "an OBJ file is UTF-8 text"),
+            ("a.obj", OBJ_VERTICES + "f 1 2 3\nf\u00a01\u00a03\u00a04", "a no-break space"),
             ("a.ply", stl(False), 'it does not start with "ply"'),
             ("a.ply", ply("binary_little_endian", vertices=4_000_000_000), "ends after 5 of 4000000000"),
             ("a.stl", stl(True)[:80] + b"\0\0\0\x40", "1073741824 triangles take"),

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "glsl/stock.h"
 #include "load/shading/environment.h"
 
 namespace glshot {
@@ -17,10 +18,6 @@ constexpr auto kLayers = std::to_array<std::pair<std::string_view, std::string_v
     {"HAS_IRIDESCENCE", "iridescenceFactor"},
     {"HAS_ANISOTROPY", "anisotropyStrength"},
 });
-
-std::string defineIf(bool condition, std::string_view name) {
-  return condition ? fmt::format("#define {}\n", name) : "";
-}
 
 bool isAboveZero(const Material& material, std::string_view factor) {
   const auto found = material.factors.find(factor);

@@ -15,7 +15,11 @@ WordLines::WordLines(std::shared_ptr<const TextFile> file) : file_(std::move(fil
 bool WordLines::next() {
   words.clear();
   while (words.empty() && !rest_.empty()) readLine();
-  return !words.empty();
+  if (words.empty()) return false;
+  // The line would pass for one with an unknown keyword, and be left out.
+  if (!words.front().starts_with('#') && words.front().find("\u00A0") != std::string_view::npos)
+    throw damagedMesh(at(words.front()), "this line holds a no-break space (U+00A0); use an ordinary space");
+  return true;
 }
 
 void WordLines::readLine() {

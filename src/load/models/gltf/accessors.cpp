@@ -112,7 +112,7 @@ Accessor AccessorReader::read(const Json& description) {
   Accessor accessor = shapeOfAccessor(description);
   const Json* sparse = description.find("sparse");
   const bool hasView = description.find("bufferView") != nullptr;
-  const Accessor stored = hasView ? overView(description, accessor, true) : Accessor{};
+  Accessor stored = hasView ? overView(description, accessor, true) : Accessor{};
   if (hasView && sparse == nullptr) return stored;
   char* rows = allocate(accessor);
   for (size_t row = 0; row < stored.count; ++row)
@@ -170,9 +170,10 @@ void AccessorReader::decodeDraco(const Json& primitive, const Json& draco,
   Accessor& indices =
       accessors["indices"] = {.count = size_t{3} * mesh->num_faces(), .type = ScalarType::UInt, .where = draco.where()};
   char* rows = allocate(indices);
-  static_assert(sizeof(draco::Mesh::Face) == 3 * sizeof(uint32_t));
-  for (draco::FaceIndex face(0); face < mesh->num_faces(); ++face)
-    std::memcpy(rows + face.value() * sizeof(draco::Mesh::Face), &mesh->face(face), sizeof(draco::Mesh::Face));
+  for (size_t corner = 0; corner < indices.count; ++corner) {
+    const uint32_t index = mesh->face(draco::FaceIndex(corner / 3))[corner % 3].value();
+    std::memcpy(rows + corner * sizeof(index), &index, sizeof(index));
+  }
 }
 
 std::map<std::string, Accessor, std::less<>> AccessorReader::ofPrimitive(const Json& primitive) {
