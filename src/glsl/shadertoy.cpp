@@ -57,31 +57,40 @@ bool holds(Tokens tokens, std::string_view word) {
   return std::ranges::find(tokens, word, &Token::text) != tokens.end();
 }
 
-// The name in "TYPE name" on a line of the user's, outside any #if unless it `mayBeConditional`.
-bool declares(Tokens tokens, std::string_view name, bool mayBeConditional) {
-  return std::ranges::adjacent_find(tokens, [&](const Token& type, const Token& token) {
-           return token.is(name) && token.line != glsl::kOwnLine && (mayBeConditional || !token.isConditional) &&
-                  glsl::builtInType(type.text()) != nullptr;
-         }) != tokens.end();
+// The name in the first "TYPE name" whose type and name are `wanted`, or null.
+template <typename Wanted>
+const Token* findDeclaration(Tokens tokens, std::string_view name, Wanted wanted) {
+  const auto type = std::ranges::adjacent_find(tokens, [&](const Token& before, const Token& token) {
+    return token.is(name) && wanted(before, token);
+  });
+  return type == tokens.end() ? nullptr : &type[1];
+}
+
+const Token* findMain(Tokens tokens) {
+  return findDeclaration(tokens, "main", [](const Token& type, const Token&) { return type.is("void"); });
 }
 
 // Shaders that serve several hosts keep a main under an #if. One that leaves the site's uniforms to its host is meant
 // to run without that main.
 bool hasOwnMain(Tokens tokens) {
   const auto isLeftToHost = [&](std::string_view name) {
-    return holds(tokens, name) && !declares(tokens, name, false);
+    const auto isAlwaysThere = [](const Token& type, const Token& token) {
+      return !token.isConditional && glsl::builtInType(type.text()) != nullptr;
+    };
+    return holds(tokens, name) && findDeclaration(tokens, name, isAlwaysThere) == nullptr;
   };
-  if (!declares(tokens, "main", true)) return false;
+  const Token* main = findMain(tokens);
+  if (main == nullptr) return false;
   const bool hasEntry = holds(tokens, "mainImage") || holds(tokens, "mainCubemap");
-  return declares(tokens, "main", false) || !hasEntry || !(isLeftToHost("iResolution") || isLeftToHost("iTime"));
+  return !main->isConditional || !hasEntry || !(isLeftToHost("iResolution") || isLeftToHost("iTime"));
 }
 
-// The other host's main stays as a function that nothing calls.
+// Frees the name for glshot's own main. Another host's stays as a function that nothing calls.
 void setOwnMainAside(std::span<Token> tokens, glsl::Words& words) {
-  if (!declares(tokens, "main", true)) return;
+  const bool hasOtherMain = findMain(tokens) != nullptr;
   for (Token& token : tokens) {
     if (token.is("main")) token.word = words.of("glshot_otherMain");
-    if (token.is("gl_FragColor")) token.word = words.of("glshot_output");
+    if (hasOtherMain && token.is("gl_FragColor")) token.word = words.of("glshot_output");
   }
 }
 

@@ -6,6 +6,9 @@
 namespace glshot::glsl {
 namespace {
 
+// A minified shader is one long line, which must not be searched whole for each of its names.
+constexpr size_t kFurthestColumn = 4096;
+
 size_t startOf(const Location& where) {
   return where.offset == std::string_view::npos ? 0 : std::min(where.offset, where.file->text.size());
 }
@@ -21,7 +24,7 @@ size_t skipEscapedLines(std::string_view json, size_t at, size_t lines) {
 
 void pointAt(std::string_view culprit, Location& where) {
   if (culprit.empty() || !where.file || where.offset > where.file->text.size()) return;
-  const std::string_view rest = std::string_view(where.file->text).substr(where.offset);
+  const std::string_view rest = std::string_view(where.file->text).substr(where.offset, kFurthestColumn);
   const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
   const auto continuesName = [&](size_t inside, size_t outside) {
     return outside < line.size() && isNameCharacter(line[inside]) && isNameCharacter(line[outside]);

@@ -46,6 +46,7 @@ TEST(Shadertoy, IsKnownByWhatThePreprocessorKeeps) {
   EXPECT_TRUE(fragmentOf(entry + "#if HW_PERFORMANCE\nstruct S { int main; };\n#endif")->isShadertoy);
   EXPECT_TRUE(fragmentOf(entry + "#ifndef A\nvoid main() {}\n#endif")->isShadertoy);
   EXPECT_FALSE(fragmentOf("uniform float iTime;\n" + entry + "#ifndef A\nvoid main() {}\n#endif")->isShadertoy);
+  EXPECT_TRUE(fragmentOf(entry + "void f() { vec4 main = vec4(1); }")->isShadertoy);
   EXPECT_FALSE(fragmentOf(entry + "void main() {}")->isShadertoy);
   EXPECT_FALSE(fragmentOf("#if 0\n" + entry + "#endif")->isShadertoy);
 }
