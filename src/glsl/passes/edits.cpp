@@ -109,7 +109,7 @@ Edits::Edit& Edits::editOf(Span span) {
 }
 
 void Edits::respell(uint32_t token, std::string_view text) {
-  assert(text.size() <= UINT16_MAX && text.find(kQuoteStart) == std::string_view::npos);
+  assert(text.find(kQuoteStart) == std::string_view::npos);
   tokens_[token].spelling = spellings_.size();
   tokens_[token].length = text.size();
   spellings_ += text;

@@ -57,7 +57,7 @@ class Edits {
   };
   struct TokenEdit {
     uint32_t spelling = 0;  // where it starts in spellings_; 0 for the token's own
-    uint16_t length = 0;
+    uint32_t length = 0;
     bool startsEdit = false;
   };
 
