@@ -72,7 +72,7 @@ void fillFromProbe(MediaClip& clip) {
     clip.content = std::move(*found.video);
     return;
   }
-  const SoundSamples& samples = clip.content.emplace<SoundSamples>(decodeSound(clip));
+  const SoundSamples& samples = clip.content.emplace<SoundSamples>(decodeSound(clip, found.soundSeconds));
   clip.size = kSoundTextureSize;
   clip.times.seconds = static_cast<double>(samples.count) / SoundSamples::kRate;
 }
@@ -102,7 +102,10 @@ SharedClip openFile(const Path& path, InputFiles& files, const Location& namedAt
   }
   clip->stamp = stampOf(clip->files.front());
   if (fillFromAnimation(*clip)) return clip;
-  return isVideoOrSound(FileParts(clip->files.front()).read(0, kSignatureBytes)) ? probedOnce(clip) : nullptr;
+  // MP3 has no signature, and may start with padding.
+  const std::string start = FileParts(clip->files.front()).read(0, kSignatureBytes);
+  const bool isPaddedMp3 = lowerCaseExtension(path) == ".mp3" && start.starts_with('\0');
+  return isPaddedMp3 || isVideoOrSound(start) ? probedOnce(clip) : nullptr;
 }
 
 class NumberedReader : public FrameReader {

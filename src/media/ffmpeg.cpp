@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <ranges>
 #include <system_error>
 
 #include "base/limits.h"
+#include "base/text.h"
 
 namespace glshot {
 
@@ -66,20 +68,41 @@ Child Ffmpeg::start(const Arguments& arguments, Descriptors descriptors) try {
                            name_.string(), error.code().message());
 }
 
-std::string Ffmpeg::messages(size_t mostBytes) const {
-  std::string text(std::clamp<off_t>(lseek(messages_.get(), 0, SEEK_END), 0, mostBytes), '\0');
+std::vector<std::string> Ffmpeg::messages() const {
+  std::string text(std::clamp<off_t>(lseek(messages_.get(), 0, SEEK_END), 0, 16 * limits::kMebibyte), '\0');
   text.resize(std::max<ssize_t>(pread(messages_.get(), text.data(), text.size(), 0), 0));
-  return text.erase(text.find_last_not_of('\n') + 1);
+  std::vector<std::string> lines;
+  for (const auto line : std::views::split(text, '\n')) {
+    if (!line.empty()) lines.emplace_back(line.begin(), line.end());
+  }
+  return lines;
 }
 
 Error Ffmpeg::failureToRead(const Ending& ending) const {
   constexpr int kInterrupted = 255;
   constexpr int kCannotStart = 127;
-  const std::string said = messages();
+  const std::vector<std::string> said = messages();
   if (ending.signal == 0 && ending.status != kInterrupted && ending.status != kCannotStart && !said.empty())
-    return damagedClip(name_, said.substr(0, said.find('\n')));
-  return environmentFailure(Location::ofFile(name_), "{} did not read all of \"{}\": it {}{}{}", program_,
-                            name_.string(), ending.describe(), said.empty() ? "" : "\n", said);
+    return damagedClip(name_, said.front());
+  // With -xerror, this is all that some versions say of a packet that does not decode.
+  if (ending.status == 1) return cannotReadClip(name_, fmt::format("{} gave up on it; it may be damaged", program_));
+  return environmentFailure(Location::ofFile(name_), "{} did not read all of \"{}\": it {}{}", program_, name_.string(),
+                            ending.describe(), quotedMessages(said));
+}
+
+bool isDecodingError(std::string_view line) {
+  const std::string words = lowerCase(line);
+  return words.find("error") != std::string::npos && words.find("decod") != std::string::npos;
+}
+
+void requireDecodedSound(std::span<const std::string> messages, const Path& name) {
+  constexpr int kHarmless = 2;
+  if (std::ranges::count_if(messages, isDecodingError) > kHarmless) throw damagedClip(name, messages.front());
+}
+
+std::string quotedMessages(std::span<const std::string> messages) {
+  constexpr size_t kMostLines = 12;
+  return messages.empty() ? "" : "\n" + join(messages.first(std::min(messages.size(), kMostLines)), "\n");
 }
 
 Error cannotReadClip(const Path& name, std::string_view cause) {

@@ -50,8 +50,8 @@ class Ffmpeg {
   Ffmpeg(const Arguments& arguments, Descriptors descriptors, Path name);
 
   Ending wait() { return child_.wait(); }
-  // What it has said so far.
-  [[nodiscard]] std::string messages(size_t mostBytes = 2000) const;
+  // The lines that it has printed so far.
+  [[nodiscard]] std::vector<std::string> messages() const;
 
   // Why a program that reads has ended too early: bad input if it blames the file, else Status::Environment.
   [[nodiscard]] Error failureToRead(const Ending& ending) const;
@@ -66,6 +66,16 @@ class Ffmpeg {
 };
 
 [[nodiscard]] Error cannotReadClip(const Path& name, std::string_view cause);
+
+// Whether the line says that a packet of sound did not decode.
+bool isDecodingError(std::string_view line);
+
+// Bad input if ffmpeg's `messages` tell of more such packets than sound files have for harmless reasons, such as a tag
+// at the end, or where two were joined.
+void requireDecodedSound(std::span<const std::string> messages, const Path& name);
+
+// The end of an error's text: the first few, each on a line of its own.
+std::string quotedMessages(std::span<const std::string> messages);
 
 // `line` is one that ffmpeg printed.
 [[nodiscard]] Error damagedClip(const Path& name, std::string_view line);

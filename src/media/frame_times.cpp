@@ -22,7 +22,9 @@ std::optional<FrameTimes> fitted(const std::vector<double>& edges, double rate, 
     if (frame > 0 && start <= times.starts.back()) return std::nullopt;
     times.starts.push_back(start);
   }
-  times.seconds = std::max(std::round(edges.back() * rate) / rate, times.starts.back() + 1 / rate);
+  const double end = std::round(edges.back() * rate) / rate;
+  times.seconds =
+      std::max(std::abs(end - edges.back()) < 3 * slack ? end : edges.back(), times.starts.back() + 1 / rate);
   return times;
 }
 
@@ -58,7 +60,9 @@ FrameTimes FrameTimes::measured(std::vector<double> edges, double tick, double s
   const double exact = exactRate(edges, tick);
   const double average = averageRate(edges);
   const double ntsc = std::round(average * 1.001) * 1000 / 1001;
-  for (const double rate : {statedRate, exact <= kScreenRate ? exact : 0, std::round(average), ntsc, average}) {
+  // A stated rate that is far too high fits as well, by showing each frame several times.
+  const double likely = statedRate < 1.1 * average ? statedRate : 0;
+  for (const double rate : {likely, exact <= kScreenRate ? exact : 0, std::round(average), ntsc, average, statedRate}) {
     if (std::optional<FrameTimes> times = fitted(edges, rate, slack)) return *times;
   }
   const double seconds = edges.back();

@@ -15,7 +15,7 @@ struct FrameTimes {
 
   // From the times that a file holds: the start of each frame and then the end, ascending and counted from the first.
   // Containers round them to a `tick` and cameras jitter, which would show some frames twice and skip others. So times
-  // that all lie within `slack` seconds of one rate's are moved onto it. `statedRate` is tried first, unless it is 0.
+  // that all lie within `slack` seconds of one rate's are moved onto it. `statedRate` is 0 if there is none.
   static FrameTimes measured(std::vector<double> edges, double tick, double slack, double statedRate);
 
   // The frame that is current. The first stays before the clip, and the last after it.

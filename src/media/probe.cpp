@@ -175,9 +175,8 @@ bool isCutShort(const FileParts& file) {
 
 // Decoders complain of harmless things too, so only the container's word counts here. A short last packet is no fault
 // in a WAV file, which may not know its length.
-void requireWholeContainer(const std::string& messages, const std::string& container, const Path& name) {
-  for (const auto part : std::views::split(messages, '\n')) {
-    const std::string_view line(part.begin(), part.end());
+void requireWholeContainer(std::span<const std::string> messages, const std::string& container, const Path& name) {
+  for (const std::string& line : messages) {
     const auto says = [&](std::string_view text) { return line.find(text) != std::string_view::npos; };
     if (container == "wav" || !says("[" + container + " @")) continue;
     if (says("[error]") || says("Packet corrupt") || says("filesize and duration do not match"))
@@ -196,7 +195,7 @@ std::vector<Record> runProbe(const Path& file, const Path& name, std::map<int64_
       "-show_entries",
       "packet=codec_type,stream_index,pts,dts,duration,size,flags:format=format_name:"
       "stream=index,codec_type,codec_name,width,height,sample_aspect_ratio,pix_fmt,color_range,color_space,"
-      "color_primaries,color_transfer,chroma_location,r_frame_rate,time_base,start_pts:"
+      "color_primaries,color_transfer,chroma_location,r_frame_rate,time_base,start_pts,duration_ts:"
       "stream_side_data=rotation:stream_disposition=attached_pic:stream_tags=alpha_mode"};
   append(arguments, inputArguments(file));
   Pipe output;
@@ -214,7 +213,7 @@ std::vector<Record> runProbe(const Path& file, const Path& name, std::map<int64_
   }
   const Ending ending = ffprobe.wait();
   if (!ending.succeeded() || records.empty()) throw ffprobe.failureToRead(ending);
-  requireWholeContainer(ffprobe.messages(16 * limits::kMebibyte), records.back().text("format_name"), name);
+  requireWholeContainer(ffprobe.messages(), records.back().text("format_name"), name);
   return records;
 }
 
@@ -248,7 +247,10 @@ Probe probe(const Path& file, const Path& name) {
     if (type == "video" && !found.video && stream.number("attached_pic") != 1)
       found.video = readVideo(stream, packets[index], name);
     // A phone's spatial sound has a codec that ffmpeg may not know, beside a plain track.
-    if (type == "audio" && !found.soundStream && stream.text("codec_name") != "unknown") found.soundStream = index;
+    if (type == "audio" && !found.soundStream && stream.text("codec_name") != "unknown") {
+      found.soundStream = index;
+      found.soundSeconds = static_cast<double>(stream.number("duration_ts").value_or(0)) * stream.ratio("time_base");
+    }
   }
   if (!found.video && !found.soundStream) throw cannotReadClip(name, "it has no picture and no sound");
   return found;

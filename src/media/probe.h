@@ -31,6 +31,7 @@ struct VideoStream {
 struct Probe {
   std::optional<VideoStream> video;  // not a song's cover
   std::optional<int> soundStream;
+  double soundSeconds = 0;  // as the file states them, or ffprobe guesses
 };
 
 // Whether a file that starts so is one for probe. It takes no other program to tell.

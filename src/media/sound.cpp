@@ -90,9 +90,9 @@ class SoundReader : public FrameReader {
 
 }  // namespace
 
-SoundSamples decodeSound(const MediaClip& clip) {
+SoundSamples decodeSound(const MediaClip& clip, double statedSeconds) {
   SoundSamples samples;
-  Arguments arguments{"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror"};
+  Arguments arguments{"ffmpeg", "-nostdin", "-loglevel", "repeat+error"};
   append(arguments, inputArguments(clip.files.front()));
   // Left and right count a half each, as in a browser.
   append(arguments,
@@ -102,6 +102,12 @@ SoundSamples decodeSound(const MediaClip& clip) {
   Ffmpeg ffmpeg(arguments, {.output = samples.file.descriptor()}, clip.name);
   if (const Ending ending = ffmpeg.wait(); !ending.succeeded()) throw ffmpeg.failureToRead(ending);
   samples.count = lseek(samples.file.descriptor(), 0, SEEK_END) / static_cast<off_t>(sizeof(float));
+  const std::vector<std::string> messages = ffmpeg.messages();
+  requireDecodedSound(messages, clip.name);
+  // A file that is cut short can end in just one broken packet.
+  constexpr double kWholeShare = 0.97;
+  if (!messages.empty() && static_cast<double>(samples.count) < kWholeShare * statedSeconds * SoundSamples::kRate)
+    throw damagedClip(clip.name, messages.front());
   if (samples.count <= 0) throw cannotReadClip(clip.name, "its sound is empty");
   return samples;
 }

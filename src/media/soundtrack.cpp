@@ -42,12 +42,4 @@ Arguments soundtrackArguments(const Soundtrack& track, double seconds) {
   return arguments;
 }
 
-void requireDecodable(const Soundtrack& track) {
-  Arguments arguments{"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror"};
-  append(arguments, inputArguments(track.file));
-  append(arguments, {"-map", fmt::format("0:{}", track.stream), "-f", "null", "-"});
-  Ffmpeg ffmpeg(arguments, {}, track.name);
-  if (const Ending ending = ffmpeg.wait(); !ending.succeeded()) throw ffmpeg.failureToRead(ending);
-}
-
 }  // namespace glshot

@@ -22,7 +22,4 @@ Soundtrack soundtrackOf(const Playback& playback, double sceneSeconds);
 // What makes the track ffmpeg's second input, and exactly `seconds` of it an output stream.
 Arguments soundtrackArguments(const Soundtrack& track, double seconds);
 
-// Bad input if the sound cannot be decoded.
-void requireDecodable(const Soundtrack& track);
-
 }  // namespace glshot

@@ -55,7 +55,8 @@ double rateInFile(const VideoSettings& settings) {
 }
 
 Arguments ffmpegArguments(const VideoSettings& settings, const Path& output) {
-  Arguments arguments{"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror", "-y"};
+  Arguments arguments{"ffmpeg", "-nostdin", "-loglevel", "repeat+error", "-y"};
+  if (!settings.sound) arguments.emplace_back("-xerror");  // or one stray packet of the sound would end it
   append(arguments, {"-f", "rawvideo", "-pixel_format", settings.hasAlpha ? "rgba" : "rgb0", "-framerate",
                      fmt::format("{}", rateInFile(settings)), "-video_size",
                      fmt::format("{}x{}", settings.size.width, settings.size.height), "-i", "pipe:0"});
@@ -121,13 +122,15 @@ void VideoWriter::add(const Image& frame) {
 void VideoWriter::awaitFfmpeg(bool tookAllFrames) {
   frames_ = Descriptor();
   const Ending ending = ffmpeg_.value().wait();
-  const std::string messages = ffmpeg_.value().messages();
+  const std::vector<std::string> messages = ffmpeg_.value().messages();
+  if (settings_.sound) requireDecodedSound(messages, settings_.sound->name);
   // ffmpeg can report a failed write and still exit with 0.
-  const bool complained = messages.find("Error") != std::string::npos;
+  const bool complained = std::ranges::any_of(messages, [](const std::string& line) {
+    return line.find("Error") != std::string::npos && !isDecodingError(line);
+  });
   if (tookAllFrames && ending.succeeded() && !complained && stampOf(file_.temporaryPath()).bytes > 0) return;
-  if (settings_.sound && ending.signal == 0) requireDecodable(*settings_.sound);
-  throw environmentFailure(Location::ofFile(settings_.path), "ffmpeg did not write the video: it {}{}{}",
-                           ending.describe(), messages.empty() ? "" : "\n", messages);
+  throw environmentFailure(Location::ofFile(settings_.path), "ffmpeg did not write the video: it {}{}",
+                           ending.describe(), quotedMessages(messages));
 }
 
 void VideoWriter::finish() {

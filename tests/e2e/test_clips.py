@@ -114,7 +114,7 @@ class Pictures(ClipTest):
         # BT.2408: an 18% grey card is 38% of HLG's range and of PQ's, and shows 26 of the 203 cd/m2 of white.
         grey_card = round(255 * (1.055 * (26 / 203) ** (1 / 2.4) - 0.055))
         for curve in ("arib-std-b67", "smpte2084"):
-            shown = greys([64, 64 + round(876 * 0.38), 940], f"-color_trc {curve} -color_primaries bt2020",
+            shown = greys([64, 64 + round(876 * 0.38), 940], f"-vf setparams=color_trc={curve}:color_primaries=bt2020",
                           "--set", "gain=1")
             self.assertPixels(shown, [0, grey_card, 255], levels=1)
 
