@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "base/vectorised.h"
 #include "image/convert.h"
 
 namespace glshot {
@@ -70,21 +71,20 @@ RgbMatrix matrixToSrgb(int primaries) {
   return {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 }
 
-// A function from 0 to 1, as a table that is fine enough for 16 bits.
+// A function from 0 to 1, as a table.
 class Curve {
  public:
-  explicit Curve(double (*function)(double)) : values_(kSteps + 2) {
+  explicit Curve(double (*function)(double)) : values_(kSteps + 1) {
     for (int step = 0; step <= kSteps; ++step) values_[step] = static_cast<float>(function(1.0 * step / kSteps));
   }
 
   float operator()(float x) const {
-    const float position = std::clamp(x, 0.0F, 1.0F) * kSteps;
-    const int step = static_cast<int>(position);
-    return values_[step] + (values_[step + 1] - values_[step]) * (position - static_cast<float>(step));
+    const int step = static_cast<int>(x * kSteps + 0.5F);  // NOLINT(bugprone-incorrect-roundings): clamped next
+    return values_[std::min(std::max(step, 0), +kSteps)];
   }
 
  private:
-  static constexpr int kSteps = 4096;
+  static constexpr int kSteps = 255 * 64;
   std::vector<float> values_;
 };
 
@@ -111,31 +111,58 @@ const Curve& decodingOf(int transfer) {
   }
 }
 
-// The factor that leaves all below a knee alone, and bends the rest so that the brightest highlight is 1.
-float compressionOf(float brightest) {
-  constexpr float kKnee = 0.6F;
-  constexpr float kTop = (kBrightestHighlight - kKnee) / (1 - kKnee);
-  if (brightest <= kKnee) return 1;
-  const float x = std::min((brightest - kKnee) / (1 - kKnee), kTop);
-  return (kKnee + (1 - kKnee) * x * (1 + x / (kTop * kTop)) / (1 + x)) / brightest;
+// The factor that leaves all below a knee alone, and bends the rest so that the brightest highlight is 1. `share` is
+// of that highlight, beyond which the factor stays the same and colours are clipped.
+double compressionOf(double share) {
+  constexpr double kKnee = 0.6;
+  constexpr double kTop = (kBrightestHighlight - kKnee) / (1 - kKnee);
+  const double light = share * kBrightestHighlight;
+  const double x = (light - kKnee) / (1 - kKnee);
+  return x <= 0 ? 1 : (kKnee + (1 - kKnee) * x * (1 + x / (kTop * kTop)) / (1 + x)) / light;
 }
 
-template <typename Sample>
-void convertCodedPixels(Sample* pixel, int64_t count, ColorCodes codes) {
+struct CodeConversion {
+  const Curve& decode;
+  const Curve& encode;
+  const Curve& hlgGain;  // by luminance: HLG holds the light of the scene, not of the screen
+  const Curve& compression;
+  RgbMatrix matrix;
+};
+
+CodeConversion conversionOf(ColorCodes codes) {
   static const Curve encode([](double x) { return x <= 0.0031308 ? x * 12.92 : 1.055 * std::pow(x, 1 / 2.4) - 0.055; });
   static const Curve hlgGain([](double luminance) { return kBrightestHighlight * std::pow(luminance, 0.2); });
-  const Curve& decode = decodingOf(codes.transfer);
-  const RgbMatrix matrix = matrixToSrgb(codes.primaries);
+  static const Curve compression(compressionOf);
+  static const Curve one([](double) { return 1.0; });
   const bool isHlg = codes.transfer == ColorCodes::kHlg;
   const bool isHdr = isHlg || codes.transfer == ColorCodes::kPq;
+  return {decodingOf(codes.transfer), encode, isHlg ? hlgGain : one, isHdr ? compression : one,
+          matrixToSrgb(codes.primaries)};
+}
+
+constexpr int kRunPixels = 256;
+
+// Each step goes over a run of pixels, since one pixel's steps would all wait for each other.
+template <typename Sample>
+GLSHOT_VECTORISED void convertCodedRun(Sample* pixels, int count, const CodeConversion& conversion) {
   constexpr float kFull = kFullSample<Sample>;
-  for (; count > 0; --count, pixel += 4) {
-    const Rgb light{decode(pixel[0] * (1 / kFull)), decode(pixel[1] * (1 / kFull)), decode(pixel[2] * (1 / kFull))};
-    const Rgb rgb{dot(matrix[0], light), dot(matrix[1], light), dot(matrix[2], light)};
-    float gain = isHlg ? hlgGain(dot({0.2627F, 0.6780F, 0.0593F}, light)) : 1;
-    if (isHdr) gain *= compressionOf(gain * std::max({rgb[0], rgb[1], rgb[2]}));
+  const auto& [decode, encode, hlgGain, compression, matrix] = conversion;
+  std::array<std::array<float, kRunPixels>, 3> rgb;
+  std::array<float, kRunPixels> gain;
+  for (int i = 0; i < count; ++i) {
+    for (int c = 0; c < 3; ++c) rgb[c][i] = decode(pixels[4 * i + c] * (1 / kFull));
+  }
+  for (int i = 0; i < count; ++i) {
+    const Rgb light{rgb[0][i], rgb[1][i], rgb[2][i]};
+    gain[i] = dot({0.2627F, 0.6780F, 0.0593F}, light);
+    for (int c = 0; c < 3; ++c) rgb[c][i] = dot(matrix[c], light);
+  }
+  for (int i = 0; i < count; ++i) gain[i] = hlgGain(gain[i]);
+  for (int i = 0; i < count; ++i)
+    gain[i] *= compression(gain[i] * std::max(std::max(rgb[0][i], rgb[1][i]), rgb[2][i]) * (1 / kBrightestHighlight));
+  for (int i = 0; i < count; ++i) {
     // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative
-    for (int c = 0; c < 3; ++c) pixel[c] = static_cast<Sample>(encode(gain * rgb[c]) * kFull + 0.5F);
+    for (int c = 0; c < 3; ++c) pixels[4 * i + c] = static_cast<Sample>(encode(gain[i] * rgb[c][i]) * kFull + 0.5F);
   }
 }
 
@@ -182,8 +209,13 @@ std::optional<Image> inksToSrgb(const Image& inks, const ColorProfile& profile) 
 
 void convertToSrgb(Image& rgba, ColorCodes codes) {
   if (isSrgb(codes)) return;
-  if (rgba.type == SampleType::U8) return convertCodedPixels(rgba.bytes.get(), rgba.size.area(), codes);
-  convertCodedPixels(reinterpret_cast<uint16_t*>(rgba.bytes.get()), rgba.size.area(), codes);
+  const CodeConversion conversion = conversionOf(codes);
+  for (int64_t done = 0; done < rgba.size.area(); done += kRunPixels) {
+    const int count = static_cast<int>(std::min<int64_t>(kRunPixels, rgba.size.area() - done));
+    uint8_t* run = &rgba.bytes[done * rgba.pixelBytes()];
+    rgba.type == SampleType::U8 ? convertCodedRun(run, count, conversion)
+                                : convertCodedRun(reinterpret_cast<uint16_t*>(run), count, conversion);
+  }
 }
 
 }  // namespace glshot

@@ -8,7 +8,9 @@
 #include <cerrno>
 #include <cstring>
 
+#include "image/codecs/bytes.h"
 #include "image/encode.h"
+#include "media/yuv.h"
 
 namespace glshot {
 namespace {
@@ -24,30 +26,26 @@ Arguments codecArguments(const VideoSettings& settings) {
     return {"-vf", "format=rgb24,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1", "-gifflags",
             "0"};
   }
-  // Left alone, ffmpeg converts by BT.601 and says nothing, and players then assume BT.709.
-  // The tags go on the frames, since ffmpeg 7.1 and later take them from nowhere else.
-  std::string filters = fmt::format(
-      "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd{},format={},"
-      "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv",
-      // Its quick way takes pixels in pairs, and gives the last of an odd row a stranger's colour.
-      settings.size.width % 2 == 1 ? "+full_chroma_inp" : "", settings.hasAlpha ? "yuva420p" : "yuv420p");
+  // Without tags, players guess the colours. ffmpeg 7.1 and later take them from the frames alone.
+  Arguments arguments{"-vf", "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"};
   // x264's bytes depend on its number of threads.
-  Arguments arguments{"-threads", "4"};
+  append(arguments, {"-threads", "4"});
   if (settings.sound) append(arguments, {"-c:a", settings.format == "webm" ? "libopus" : "aac", "-b:a", "192k"});
   if (settings.format == "webm") {
     append(arguments, {"-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-cpu-used", "4", "-row-mt", "1"});
   } else {
-    // Browsers play only 4:2:0, which H.264 cannot hold at an odd size. The last row or column is repeated.
-    const int right = settings.size.width % 2;
-    const int bottom = settings.size.height % 2;
-    if (right + bottom > 0) {
-      filters =
-          fmt::format("pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:mode=smear,{2}", right, bottom, filters);
-    }
     append(arguments, {"-c:v", "libx264", "-crf", "18", "-preset", "veryfast", "-movflags", "+faststart"});
+    // Threads that share a frame, and a short look ahead, halve its memory. Chroma lies amid its four pixels.
+    append(arguments, {"-x264-params", "sliced-threads=1:sync-lookahead=0:rc-lookahead=4:chromaloc=1"});
   }
-  append(arguments, {"-vf", filters});
   return arguments;
+}
+
+// Browsers play only 4:2:0, which H.264 cannot hold at an odd size.
+Size sizeInFile(const VideoSettings& settings) {
+  const auto [width, height] = settings.size;
+  if (settings.format == "gif" || settings.format == "webm") return settings.size;
+  return {width + width % 2, height + height % 2};
 }
 
 double rateInFile(const VideoSettings& settings) {
@@ -57,9 +55,13 @@ double rateInFile(const VideoSettings& settings) {
 Arguments ffmpegArguments(const VideoSettings& settings, const Path& output) {
   Arguments arguments{"ffmpeg", "-nostdin", "-loglevel", "repeat+error", "-y"};
   if (!settings.sound) arguments.emplace_back("-xerror");  // or one stray packet of the sound would end it
-  append(arguments, {"-f", "rawvideo", "-pixel_format", settings.hasAlpha ? "rgba" : "rgb0", "-framerate",
-                     fmt::format("{}", rateInFile(settings)), "-video_size",
-                     fmt::format("{}x{}", settings.size.width, settings.size.height), "-i", "pipe:0"});
+  const Size size = sizeInFile(settings);
+  append(arguments, {"-f", "rawvideo", "-pixel_format",
+                     settings.format == "gif" ? "rgb0"
+                     : settings.hasAlpha      ? "yuva420p"
+                                              : "yuv420p"});
+  append(arguments, {"-framerate", fmt::format("{}", rateInFile(settings)), "-video_size",
+                     fmt::format("{}x{}", size.width, size.height), "-i", "pipe:0"});
   if (settings.sound) append(arguments, soundtrackArguments(*settings.sound, settings.frames / settings.fps));
   append(arguments, codecArguments(settings));
   // With "file:", no name is taken for an option or a protocol.
@@ -114,9 +116,13 @@ void VideoWriter::add(const Image& frame) {
   constexpr double kRounding = 1e-6;
   if (framesWritten_ + kRounding >= ++framesGiven_ * (rateInFile(settings_) / settings_.fps)) return;
   ++framesWritten_;
-  encodeImage(frame, {ImageFormat::Raw}, [&](std::string_view bytes) {
+  const auto write = [&](std::string_view bytes) {
     if (!writeAll(frames_.get(), bytes)) awaitFfmpeg(false);
-  });
+  };
+  if (settings_.format == "gif") return encodeImage(frame, {ImageFormat::Raw}, write);
+  const Size size = sizeInFile(settings_);
+  write(viewOf(rgbaToYuv420(frame, size, settings_.hasAlpha).get(),
+               YuvLayout{.hasAlpha = settings_.hasAlpha}.frameBytes(size)));
 }
 
 void VideoWriter::awaitFfmpeg(bool tookAllFrames) {

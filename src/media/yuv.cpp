@@ -143,7 +143,58 @@ class YuvConverter {
   ChromaRows<Sample> v_;
 };
 
+// Of red, green and blue, in 65536ths of a level.
+using Coefficients = std::array<int, 3>;
+
+constexpr Coefficients kLumaOfRgb{11966, 40254, 4064};
+constexpr Coefficients kUOfRgb{-6596, -22188, 28784};
+constexpr Coefficients kVOfRgb{28784, -26145, -2639};
+
+int weighted(const Coefficients& by, uint32_t red, uint32_t green, uint32_t blue) {
+  return by[0] * static_cast<int>(red) + by[1] * static_cast<int>(green) + by[2] * static_cast<int>(blue);
+}
+
+GLSHOT_VECTORISED void storeLuma(const uint32_t* __restrict pixels, int count, uint8_t* __restrict luma) {
+  for (int x = 0; x < count; ++x)
+    luma[x] =
+        16 + ((weighted(kLumaOfRgb, pixels[x] & 255U, pixels[x] >> 8U & 255U, pixels[x] >> 16U & 255U) + 32768) >> 16);
+}
+
+GLSHOT_VECTORISED void storeChroma(const uint32_t* __restrict upper, const uint32_t* __restrict lower, int count,
+                                   uint8_t* __restrict u, uint8_t* __restrict v) {
+  for (ptrdiff_t x = 0; x < count; ++x) {
+    const auto sum = [&](uint32_t mask) {
+      return (upper[2 * x] & mask) + (upper[2 * x + 1] & mask) + (lower[2 * x] & mask) + (lower[2 * x + 1] & mask);
+    };
+    const uint32_t redAndBlue = sum(0xFF00FF);
+    const uint32_t green = sum(0xFF00) >> 8U;
+    u[x] = 128 + ((weighted(kUOfRgb, redAndBlue & 0xFFFFU, green, redAndBlue >> 16U) + 131072) >> 18);
+    v[x] = 128 + ((weighted(kVOfRgb, redAndBlue & 0xFFFFU, green, redAndBlue >> 16U) + 131072) >> 18);
+  }
+}
+
 }  // namespace
+
+ByteBlock rgbaToYuv420(const Image& image, Size size, bool withAlpha) {
+  const YuvLayout layout{.hasAlpha = withAlpha};
+  const Size chroma = layout.chromaSize(size);
+  ByteBlock planes = allocateBuffer(layout.frameBytes(size));
+  uint8_t* const alpha = &planes[size.area() + 2 * chroma.area()];
+  std::array<std::vector<uint32_t>, 2> rows;
+  rows.fill(std::vector<uint32_t>(2 * chroma.width));
+  for (int y = 0; y < 2 * chroma.height; ++y) {
+    std::vector<uint32_t>& row = rows.at(y % 2);
+    std::memcpy(row.data(), image.row(std::min(y, image.size.height - 1)), image.rowBytes());
+    std::fill(row.begin() + image.size.width, row.end(), row[image.size.width - 1]);
+    const ptrdiff_t start = ptrdiff_t{y} * size.width;
+    if (y < size.height) storeLuma(row.data(), size.width, &planes[start]);
+    if (y < size.height && withAlpha)
+      std::transform(row.begin(), row.begin() + size.width, alpha + start, [](uint32_t pixel) { return pixel >> 24U; });
+    uint8_t* const u = &planes[size.area() + ptrdiff_t{y / 2} * chroma.width];
+    if (y % 2 == 1) storeChroma(rows[0].data(), rows[1].data(), chroma.width, u, u + chroma.area());
+  }
+  return planes;
+}
 
 std::optional<YuvLayout> YuvLayout::named(std::string_view pixelFormat) {
   const auto takes = [&](std::string_view start) {

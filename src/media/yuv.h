@@ -6,8 +6,9 @@
 #include "base/location.h"
 #include "image/image.h"
 
-// From a decoder's planes to RGBA. ffmpeg can do this too, but its quick way is several levels off and differs between
-// processors, its exact way is slower than the decoding, and RGBA is nearly three times the bytes through the pipe.
+// Between a codec's planes and RGBA. ffmpeg can do this too, but its quick way is several levels off and differs
+// between processors, its exact way is slower than the decoding, and RGBA is nearly three times the bytes through the
+// pipe.
 namespace glshot {
 
 struct YuvCoding {
@@ -34,5 +35,9 @@ struct YuvLayout {
 
 // 8 bits give 8, and more give 16.
 Image yuvToRgba(const uint8_t* planes, Size size, YuvLayout layout, YuvCoding coding, bool bottomUp);
+
+// From 8-bit RGBA to 8-bit planes of limited-range BT.709, whose chroma is the mean of four pixels. `size` may be
+// larger than the image, whose last column and row are then repeated.
+ByteBlock rgbaToYuv420(const Image& image, Size size, bool withAlpha);
 
 }  // namespace glshot

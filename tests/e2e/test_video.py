@@ -70,7 +70,7 @@ class VideoTest(ProcessTest):
                             "rawvideo", "-pix_fmt", "rgba", "-")
             frames = numpy.frombuffer(raw, numpy.uint8).reshape(4, -1, 4).astype(int)
             self.assertPixels(frames[..., :3], [230, 120, 20], levels=4)
-            self.assertPixels(frames[..., 3].T, alphas, levels=1)
+            self.assertPixels(frames[..., 3].T, alphas)
 
     def test_each_video_goes_whole_to_one_shard(self):
         run = ["render", "steps.frag", "--size", "16x16", "--size", "32x32", "--frames", 5, "--format", "mp4"]
