@@ -28,6 +28,11 @@ bool ShaderSource::hasSwitchedOff(std::string_view name) const {
   return tree->source.switchedOffNames.contains(name.substr(0, name.find_first_of(".[")));
 }
 
+size_t ShaderSource::bytes() const {
+  return tree->source.tokens.size() * sizeof(glsl::Token) + tree->expressions.size() * sizeof(glsl::Expression) +
+         tree->statements.size() * sizeof(glsl::Statement) + tree->variables.size() * sizeof(glsl::Variable);
+}
+
 uint64_t ShaderSource::digest() const {
   const glsl::Preprocessed& source = tree->source;
   std::string text = fmt::format("{} {} {} {}", version.name(), source.isAllInvariant,

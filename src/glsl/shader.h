@@ -27,6 +27,8 @@ struct ShaderSource {
 
   // Whether other defines might make it declare that name, which stands in code that these switch off.
   [[nodiscard]] bool hasSwitchedOff(std::string_view name) const;
+  // Roughly, the memory that its tree takes.
+  [[nodiscard]] size_t bytes() const;
   // Of its tokens and defines, so comments and the names of files do not count.
   [[nodiscard]] uint64_t digest() const;
 };

@@ -60,9 +60,8 @@ bool holds(Tokens tokens, std::string_view word) {
 // The name in the first "TYPE name" whose type and name are `wanted`, or null.
 template <typename Wanted>
 const Token* findDeclaration(Tokens tokens, std::string_view name, Wanted wanted) {
-  const auto type = std::ranges::adjacent_find(tokens, [&](const Token& before, const Token& token) {
-    return token.is(name) && wanted(before, token);
-  });
+  const auto type = std::ranges::adjacent_find(
+      tokens, [&](const Token& before, const Token& token) { return token.is(name) && wanted(before, token); });
   return type == tokens.end() ? nullptr : &type[1];
 }
 

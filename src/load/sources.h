@@ -3,8 +3,9 @@
 #include <deque>
 #include <optional>
 
+#include "base/input_files.h"
+#include "load/input.h"
 #include "load/json/json.h"
-#include "load/load.h"
 
 namespace glshot {
 

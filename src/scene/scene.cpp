@@ -1,26 +1,33 @@
 #include "scene/scene.h"
 
-#include <set>
+#include <algorithm>
 
 namespace glshot {
 
 Size Target::sizeFor(Size output) const { return size.value_or(scaled(output, scale)); }
 
-Diagnostics analysisWarnings(const Scene& scene) {
-  std::set<Diagnostic> warnings;
+std::set<SharedShader> usersShadersOf(const Scene& scene) {
+  std::set<SharedShader> shaders;
   for (const Pass& pass : scene.passes) {
     for (const Draw& draw : pass.draws) {
-      for (const SharedShader& shader : draw.program->stages) {
-        if (!shader->facts.failure) continue;
-        Diagnostic warning = *shader->facts.failure;
-        warning.status = Status::Ok;
-        warning.message = fmt::format(
-            "glshot could not analyse this shader ({}), though the driver accepts it; it may differ from a browser's "
-            "in unset variables and undefined operations, and loops that the driver cuts short may go unnoticed",
-            warning.message);
-        warnings.insert(std::move(warning));
-      }
+      std::ranges::copy_if(draw.program->stages, std::inserter(shaders, shaders.end()),
+                           [](const SharedShader& shader) { return !shader->isStock; });
     }
+  }
+  return shaders;
+}
+
+Diagnostics analysisWarnings(const Scene& scene) {
+  std::set<Diagnostic> warnings;
+  for (const SharedShader& shader : usersShadersOf(scene)) {
+    if (!shader->facts.failure) continue;
+    Diagnostic warning = *shader->facts.failure;
+    warning.status = Status::Ok;
+    warning.message = fmt::format(
+        "glshot could not analyse this shader ({}), though the driver accepts it; it may differ from a browser's "
+        "in unset variables and undefined operations, and loops that the driver cuts short may go unnoticed",
+        warning.message);
+    warnings.insert(std::move(warning));
   }
   return {warnings.begin(), warnings.end()};
 }

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -279,6 +280,9 @@ struct Scene {
   Diagnostics warnings;
   Location where;  // the input as a whole
 };
+
+// All but glshot's own.
+std::set<SharedShader> usersShadersOf(const Scene& scene);
 
 // One for each shader that glshot could not analyse. They hold once the driver has accepted the shaders: one that it
 // refuses has a mistake, which its own message names better.

@@ -6,6 +6,7 @@ ShadertoySetting ProgramReader::shadertoySetting(const Settings& settings, const
   ShadertoySetting setting{!pass.faces.empty()    ? ShadertoyPass::Cube
                            : pass.targets.empty() ? ShadertoyPass::Image
                                                   : ShadertoyPass::Buffer};
+  if (builder_.isSoundPass) setting.pass = ShadertoyPass::Sound;
   constexpr std::array kChannels{"iChannel0", "iChannel1", "iChannel2", "iChannel3"};
   for (size_t index = 0; index < kChannels.size(); ++index) {
     const Json* texture = settings.find("textures", kChannels.at(index));

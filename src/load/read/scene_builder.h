@@ -5,10 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "load/load.h"
+#include "load/input.h"
 #include "load/read/fields.h"
 #include "load/read/settings.h"
 #include "load/read/shaders.h"
+#include "scene/scene.h"
 
 namespace glshot {
 
@@ -48,7 +49,7 @@ struct SceneBuilder {
   std::vector<ScalarType> bufferTypes;
   Memo<Path, SharedBytes> binaries;
   Imports imports;
-  ShaderReader shaders{*this};
+  ShaderReader shaders{mistakes, files, overrides.includeFolders, driverMacros, imports.shaders};
 
   SharedBytes binaryFile(const Json& value);
   // The index of the one that `name` names.

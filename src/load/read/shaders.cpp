@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "load/read/scene_builder.h"
-
 namespace glshot {
 namespace {
 
@@ -36,13 +34,13 @@ ShaderText readSourceLines(const Json& list) {
 }  // namespace
 
 const ShaderText& ShaderReader::textOf(const Json& value) {
-  if (value.isImported()) return builder_.imports.shaders.at(value.importedIndex());
+  if (value.isImported()) return imported_.at(value.importedIndex());
   if (!value.isString()) return written_.get(&value, [&] { return readSourceLines(value); });
   if (value.text.find(';') != std::string::npos && value.text.find('{') != std::string::npos) {
     throw badInput(value.where(), "a string here is a file's path; put source text in a list of lines: [\"...\"]");
   }
   const Path path = readPath(value);
-  return files_.get(path, [&] { return ShaderText::ofFile(path, builder_.files, value.where()); });
+  return files_.get(path, [&] { return ShaderText::ofFile(path, inputs_, value.where()); });
 }
 
 // A shader read without one of its defines would only have mistakes that follow from that one.
@@ -51,8 +49,7 @@ ShaderReader::Defines ShaderReader::definesOf(const Settings& settings) {
   bool good = true;
   for (const auto& named : settings.names("defines")) {
     const Json& value = *named.second.value;
-    good &= attempt(builder_.mistakes,
-                    [&] { defines[value.key] = defines_.get(&value, [&] { return readDefine(value); }); });
+    good &= attempt(mistakes_, [&] { defines[value.key] = defines_.get(&value, [&] { return readDefine(value); }); });
   }
   if (!good) throw Abandoned();
   return defines;
@@ -60,10 +57,9 @@ ShaderReader::Defines ShaderReader::definesOf(const Settings& settings) {
 
 SharedShader ShaderReader::analyse(const Key& key, const ShadertoySetting& setting) {
   const auto& [text, stage, defines] = key;
-  const std::vector<std::string>& folders = builder_.overrides.includeFolders;
-  const ShaderSettings settings{defines, {folders.begin(), folders.end()}, builder_.driverMacros};
-  SharedShader shader = stage == Stage::Fragment ? readFragmentShader(*text, setting, settings, builder_.files)
-                                                 : readShader(*text, stage, settings, builder_.files);
+  const ShaderSettings settings{defines, includeFolders_, driverMacros_};
+  SharedShader shader = stage == Stage::Fragment ? readFragmentShader(*text, setting, settings, inputs_)
+                                                 : readShader(*text, stage, settings, inputs_);
   if (!shader->isShadertoy) plain_.emplace(key, shader);
   return shader;
 }
@@ -72,17 +68,14 @@ SharedShader ShaderReader::read(const Json& value, Stage stage, const Settings& 
   const Key key{&textOf(value), stage, definesOf(settings)};
   if (const auto known = plain_.find(key); known != plain_.end()) return known->second;
   setting.isExported = value.isImported();
-  if (builder_.isSoundPass) setting.pass = ShadertoyPass::Sound;
   return shaders_.get({key, setting}, [&] { return analyse(key, setting); });
 }
 
 bool ShaderReader::isShadertoy(const Settings& settings) {
   const Json* value = settings.find("shaders", "fragment");
   Key key;
-  if (value == nullptr || !attempt(builder_.mistakes, [&] {
-        key = {&textOf(*value), Stage::Fragment, definesOf(settings)};
-      }))
-    return false;
+  const auto findKey = [&] { key = {&textOf(*value), Stage::Fragment, definesOf(settings)}; };
+  if (value == nullptr || !attempt(mistakes_, findKey)) return false;
   SharedShader shader;
   ErrorList reportedLater;
   if (!reportedLater.attempt([&] { shader = analyse(key, {}); })) return false;

@@ -8,12 +8,17 @@
 
 namespace glshot {
 
-struct SceneBuilder;
-
 // Reads the values of `shaders`. Each is preprocessed and parsed once for each set of defines.
 class ShaderReader {
  public:
-  explicit ShaderReader(SceneBuilder& builder) : builder_(builder) {}
+  // `imported` holds the texts that Json::Kind::Imported values stand for.
+  ShaderReader(ErrorList& mistakes, InputFiles& inputs, std::span<const std::string> includeFolders,
+               const DriverMacros& driverMacros, const std::vector<ShaderText>& imported)
+      : mistakes_(mistakes),
+        inputs_(inputs),
+        includeFolders_(includeFolders.begin(), includeFolders.end()),
+        driverMacros_(driverMacros),
+        imported_(imported) {}
 
   // `setting` matters only to a fragment shader that turns out to be for Shadertoy.
   SharedShader read(const Json& value, Stage stage, const Settings& settings, ShadertoySetting setting = {});
@@ -28,7 +33,11 @@ class ShaderReader {
   Defines definesOf(const Settings& settings);
   SharedShader analyse(const Key& key, const ShadertoySetting& setting);
 
-  SceneBuilder& builder_;
+  ErrorList& mistakes_;
+  InputFiles& inputs_;
+  std::vector<Path> includeFolders_;
+  const DriverMacros& driverMacros_;
+  const std::vector<ShaderText>& imported_;
   Memo<Path, ShaderText> files_;
   Memo<const Json*, ShaderText> written_;
   Memo<const Json*, std::string> defines_;

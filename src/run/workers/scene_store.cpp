@@ -5,7 +5,7 @@
 namespace glshot {
 namespace {
 
-// A scene costs the size of its files, and a fixed amount that bounds how many are kept.
+// A scene costs the size of its files and of its parsed shaders, and a fixed amount that bounds how many are kept.
 constexpr size_t kKeptBytes = 32 * limits::kMebibyte;
 constexpr size_t kSceneBytes = kKeptBytes / 256;
 
@@ -46,7 +46,9 @@ std::shared_ptr<const Scene> SceneStore::scene(const Job& job, size_t variant, S
   InputFiles files = documentFiles_;
   const PathCollector collector{files, filesRead};
   auto scene = std::make_shared<const Scene>(document_->scene(variant, files, driverMacros_));
-  return scenes_.insert(std::move(key), std::move(scene), kSceneBytes + job.input.jobLine.size() + files.bytes());
+  size_t bytes = kSceneBytes + job.input.jobLine.size() + files.bytes();
+  for (const SharedShader& shader : usersShadersOf(*scene)) bytes += shader->bytes();
+  return scenes_.insert(std::move(key), std::move(scene), bytes);
 }
 
 }  // namespace glshot
