@@ -24,8 +24,9 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
 
-# GCC 12 warns falsely of -Wrestrict inside std::string.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-restrict $<$<BOOL:${GLSHOT_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${GLSHOT_WERROR}>:-Werror>)
+# GCC 12 gives these falsely at -O3, inside std::string and fmt.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
 if(GLSHOT_SANITIZE)
   add_compile_options(-fsanitize=${GLSHOT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${GLSHOT_SANITIZE})

@@ -42,6 +42,15 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    parts.push_back(text.substr(0, text.find(separator)));
+    text.remove_prefix(std::min(text.size(), parts.back().size() + 1));
+  }
+  return parts;
+}
+
 std::string shellQuoted(std::string_view word) {
   const auto isPlain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || std::string_view("-_./,:%+").find(char(letter)) != std::string_view::npos;

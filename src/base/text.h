@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace glshot {
 
@@ -12,6 +13,9 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 std::string lowerCase(std::string_view text);
 
 std::string join(std::span<const std::string> parts, std::string_view separator);
+
+// A separator at the very end starts no empty part.
+std::vector<std::string_view> split(std::string_view text, char separator);
 
 // As one word of a POSIX shell command that is shown to the user.
 std::string shellQuoted(std::string_view word);

@@ -10,8 +10,6 @@
 namespace glshot {
 namespace {
 
-using glsl::split;
-
 // Later errors mostly follow from the first ones.
 constexpr size_t kMostErrors = 10;
 

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <ranges>
 #include <system_error>
 
 #include "base/limits.h"
@@ -72,8 +71,8 @@ std::vector<std::string> Ffmpeg::messages() const {
   std::string text(std::clamp<off_t>(lseek(messages_.get(), 0, SEEK_END), 0, 16 * limits::kMebibyte), '\0');
   text.resize(std::max<ssize_t>(pread(messages_.get(), text.data(), text.size(), 0), 0));
   std::vector<std::string> lines;
-  for (const auto line : std::views::split(text, '\n')) {
-    if (!line.empty()) lines.emplace_back(line.begin(), line.end());
+  for (const std::string_view line : split(text, '\n')) {
+    if (!line.empty()) lines.emplace_back(line);
   }
   return lines;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <ranges>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -19,8 +18,7 @@ using namespace std::string_view_literals;
 class Record {
  public:
   explicit Record(std::string_view line) : kind_(line.substr(0, line.find('|'))) {
-    for (const auto part : std::views::split(line, '|')) {
-      const std::string_view field(part.begin(), part.end());
+    for (const std::string_view field : split(line, '|')) {
       const std::string_view key = field.substr(0, field.find('='));
       if (key != field) values_[lowerCase(key.substr(key.rfind(':') + 1))] = field.substr(key.size() + 1);
     }

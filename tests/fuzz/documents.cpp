@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/atomic_file.h"
+#include "base/text.h"
 #include "cli/run_options.h"
 #include "cli/tolerance_options.h"
 #include "cli/values.h"
@@ -42,7 +43,7 @@ void setOption(const std::vector<OptionGroup>& groups, std::string_view line) {
   const std::string value(line.substr(std::min(name.size() + 1, line.size())));
   for (const OptionGroup& group : groups) {
     for (const Option& option : group.options) {
-      if (glsl::split(option.names, ',').back() == name) option.set(value);
+      if (split(option.names, ',').back() == name) option.set(value);
     }
   }
 }
@@ -91,7 +92,7 @@ void options(std::string_view input) {
   std::vector<OptionGroup> groups = runOptionGroups(run);
   groups.push_back(outputOptionGroup(run.output));
   groups.push_back(toleranceOptionGroup(run.overrides.tolerance));
-  for (const std::string_view line : glsl::split(input, '\n')) {
+  for (const std::string_view line : split(input, '\n')) {
     try {
       setOption(groups, line);
     } catch (const BadValue&) {

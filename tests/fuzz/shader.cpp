@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/atomic_file.h"
+#include "base/text.h"
 #include "fuzz/sandbox.h"
 #include "fuzz/targets.h"
 #include "glsl/program.h"
@@ -40,7 +41,7 @@ void prepare(const ProgramSource& source, const ProgramOptions& options) {
 }  // namespace
 
 void shader(std::string_view input) {
-  std::vector<std::string_view> parts = glsl::split(input, '\f');
+  std::vector<std::string_view> parts = split(input, '\f');
   parts.resize(3);
   writeFile("input.frag", parts[0]);
   writeFile("a.glsl", parts[1]);

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "glsl/source/characters.h"
 
 namespace glshot::glsl {

@@ -90,13 +90,4 @@ constexpr bool isListed(std::string_view word, std::string_view list) {
   return false;
 }
 
-inline std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  while (!text.empty()) {
-    parts.push_back(text.substr(0, text.find(separator)));
-    text.remove_prefix(std::min(text.size(), parts.back().size() + 1));
-  }
-  return parts;
-}
-
 }  // namespace glshot::glsl

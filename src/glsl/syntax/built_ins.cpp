@@ -6,6 +6,8 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "base/text.h"
+
 namespace glshot::glsl {
 namespace {
 

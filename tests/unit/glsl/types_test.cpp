@@ -1,10 +1,9 @@
+#include "base/text.h"
 #include "unit/glsl/shaders.h"
 
 // Holds the types that glshot gives to expressions to those of Khronos's reference compiler.
 namespace glshot {
 namespace {
-
-using glsl::split;
 
 constexpr std::string_view kEsTypes = "bool int uint float bvec2 ivec2 uvec3 vec2 vec3 vec4 mat2 mat3 mat2x3 mat3x2";
 
