@@ -1,6 +1,8 @@
 // The built-in shader, which a draw's "effect" sets up. glshot defines the macros that choose its parts.
 #if __VERSION__ == 100
 #extension GL_OES_standard_derivatives : enable
+#endif
+#if __VERSION__ < 130
 #define INPUT varying
 #define SAMPLE texture2D
 #define RESULT gl_FragColor

@@ -12,25 +12,35 @@
 namespace glshot {
 namespace {
 
-void printText(const DriverInfo& driver) {
+void printText(const DriverInfo& driver, std::optional<int> desktopGlsl) {
   printResult("Devices (* is in use):");
   for (int number = 0; number < std::ssize(driver.devices); ++number) {
     printResult(fmt::format("{} {}  {}", number == driver.device ? '*' : ' ', number, driver.devices[number]));
   }
-  printResult(fmt::format("\nRenderer: {}\nVendor:   {}\nVersion:  {}\nShading:  {}\n\nLimits:", driver.renderer,
-                          driver.vendor, driver.version, driver.shadingLanguage));
+  printResult(fmt::format(
+      "\nRenderer: {}{}\nVendor:   {}\nVersion:  {}\nShading:  {}\nDesktop:  {}\n\nLimits:", driver.renderer,
+      driver.isSoftware ? ", in software" : "", driver.vendor, driver.version, driver.shadingLanguage,
+      desktopGlsl ? fmt::format("GLSL up to #version {}", *desktopGlsl) : "none"));
   for (const auto& [name, value] : driver.limits) printResult(fmt::format("  {:<40} {}", name, value));
+  if (!driver.quirks.empty()) printResult("\nQuirks that glshot allows for:");
+  for (const gl::QuirkEntry& quirk : driver.quirks)
+    printResult(fmt::format("  {} ({})\n    {}.\n    {}.", quirk.name, quirk.versions, quirk.symptom, quirk.cause));
 }
 
-void printJson(const DriverInfo& driver) {
+void printJson(const DriverInfo& driver, std::optional<int> desktopGlsl) {
   std::vector<std::string> devices;
   std::vector<std::string> limits;
+  std::vector<std::string> quirks;
   for (const std::string& device : driver.devices) devices.push_back(jsonString(device));
   for (const auto& [name, value] : driver.limits) limits.push_back(fmt::format("{}: {}", jsonString(name), value));
+  for (const gl::QuirkEntry& quirk : driver.quirks) quirks.push_back(jsonString(quirk.name));
   printResult(fmt::format(R"({{"devices": [{}], "device": {}, "renderer": {}, "vendor": {}, "version": {}, )"
-                          R"("shadingLanguage": {}, "limits": {{{}}}}})",
+                          R"("shadingLanguage": {}, "desktopGlsl": {}, "software": {}, "limits": {{{}}}, )"
+                          R"("quirks": [{}]}})",
                           join(devices, ", "), driver.device, jsonString(driver.renderer), jsonString(driver.vendor),
-                          jsonString(driver.version), jsonString(driver.shadingLanguage), join(limits, ", ")));
+                          jsonString(driver.version), jsonString(driver.shadingLanguage),
+                          desktopGlsl ? std::to_string(*desktopGlsl) : "null", driver.isSoftware, join(limits, ", "),
+                          join(quirks, ", ")));
 }
 
 size_t trianglesOf(const Model& model) {
@@ -86,7 +96,8 @@ void printJson(const Model& model) {
 
 void describeDriver(const std::string& device, bool asJson) {
   Engine engine({device});
-  asJson ? printJson(engine.driver()) : printText(engine.driver());
+  const DriverInfo& driver = engine.driver();
+  asJson ? printJson(driver, engine.desktopGlsl()) : printText(driver, engine.desktopGlsl());
 }
 
 void describeModel(const Path& path, bool asJson) {

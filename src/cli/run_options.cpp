@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/values.h"
+#include "glsl/source/version.h"
 
 namespace glshot {
 namespace {
@@ -84,7 +85,8 @@ OptionGroup shaderGroup(Overrides& overrides) {
            {"-D,--define", "NAME[=VALUE]", "Define a macro", [&](Text text) { define(overrides.defines, text); },
             kRepeated},
            {"-I,--include", "DIR", "Search a folder for includes and Shadertoy media",
-            [&](Text text) { overrides.includeFolders.push_back(text); }, kRepeated}}};
+            [&](Text text) { overrides.includeFolders.push_back(text); }, kRepeated},
+           glslOption(overrides.glsl)}};
 }
 
 std::array<double, 2> parseView(std::string_view text) {
@@ -145,6 +147,14 @@ Option deviceOption(std::string& device) {
   };
   return {"--device",          "DEVICE", "auto (a GPU if there is one), gpu, software or a number", set,
           Option::Count::Once, kinds};
+}
+
+Option glslOption(std::optional<std::string>& version) {
+  return {"--glsl", "VERSION", R"(The version of shaders with no #version: 100, "300 es", 120, 330, ...)",
+          [&](Text text) {
+            if (!parseGlslVersion(text)) throw BadValue(std::string(kGlslVersions));
+            version = text;
+          }};
 }
 
 Option jsonOption(bool& json) { return flag("--json", "Print results as JSON, one object a line", json); }

@@ -10,6 +10,7 @@ namespace glshot {
 
 Option inputsArgument(RunOptions& options);
 Option deviceOption(std::string& device);
+Option glslOption(std::optional<std::string>& version);
 Option jsonOption(bool& json);
 
 // What render, verify, check and batch all take, --json included.

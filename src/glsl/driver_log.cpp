@@ -57,6 +57,7 @@ std::string withAdvice(const ShaderSource& source, const std::string& message) {
   if (source.version.number == 100 && wantsVersion300) {
     return message + "; this shader is GLSL ES 1.00, so start it with \"#version 300 es\"";
   }
+  if (!source.version.isEs) return message;
   if (source.version.number >= 300 && holds(message, "`gl_FragColor' undeclared")) {
     return message + "; from #version 300 es on, declare \"out vec4 color;\" and write that";
   }

@@ -9,24 +9,38 @@ namespace {
 
 using glsl::Rewrite;
 
+// Where a stage came into each language, and the end of the names of the extensions that bring it earlier.
+struct StageOrigin {
+  Stage stage;
+  int es;
+  int desktop;
+  std::string_view extension;
+};
+
+constexpr std::array kStageOrigins{StageOrigin{Stage::TessControl, 320, 400, "_tessellation_shader"},
+                                   StageOrigin{Stage::TessEvaluation, 320, 400, "_tessellation_shader"},
+                                   StageOrigin{Stage::Geometry, 320, 150, "_geometry_shader"},
+                                   StageOrigin{Stage::Compute, 310, 430, "_compute_shader"}};
+
+void requireVersionWithStage(const ShaderSource& shader) {
+  const auto* origin = std::ranges::find(kStageOrigins, shader.stage, &StageOrigin::stage);
+  if (origin == kStageOrigins.end() || shader.version.isAtLeast(origin->es, origin->desktop)) return;
+  const auto bringsStage = [&](std::string_view name) { return name.ends_with(origin->extension); };
+  if (std::ranges::any_of(shader.tree->source.extensions, bringsStage)) return;
+  const bool isEs = shader.version.isEs;
+  throw badInput(shader.placeOfVersion(), "a {} shader needs \"#version {}\" or later as its first line",
+                 nameOf(shader.stage), GlslVersion{isEs ? origin->es : origin->desktop, isEs}.name());
+}
+
 void checkStage(const ShaderSource& shader, const ShaderSource& first) {
   const GlslVersion version = shader.version;
-  if (!version.isEs) {
-    const glsl::Preprocessed& source = shader.tree->source;
-    source.lines.fail(
-        source.versionLine.value_or(glsl::kOwnLine),
-        fmt::format("#version {} is desktop GLSL, and glshot runs GLSL ES; use \"#version {}\"", version.number,
-                    version.number < 130   ? "100"
-                    : version.number < 400 ? "300 es"
-                                           : "320 es"));
-  }
   if (shader.facts.isParsed && !shader.facts.hasMain) {
     throw badInput(shader.where, "the shader has no main function; add \"void main() {{ ... }}\"");
   }
-  if (shader.stage == Stage::Compute && version.number < 310) {
-    throw badInput(shader.where, "a compute shader needs \"#version 310 es\" or later as its first line");
-  }
-  if (version == first.version) return;
+  requireVersionWithStage(shader);
+  requireOneDialect(shader, first);
+  // Desktop stages of any versions can be linked.
+  if (version == first.version || !version.isEs) return;
   throw badInput(shader.where,
                  "the {} shader is #version {} but the {} shader ({}) is #version {}; give both the same #version, "
                  "which is 100 where there is none",
@@ -38,11 +52,11 @@ class Preparer {
  public:
   Preparer(const ProgramSource& source, const ProgramOptions& options) : source_(source), options_(options) {}
 
-  PreparedStage prepare(const SharedShader& shader, GlslVersion version, bool isProbed) {
+  PreparedStage prepare(const SharedShader& shader, GlslVersion version, bool renamesAll, bool isProbed) {
     Rewrite rewrite(*shader->tree, shader->facts, version, source_.highPrecision);
     glsl::enableExtensions(rewrite);
     glsl::setPrecision(rewrite);
-    glsl::renameClashes(rewrite);
+    glsl::renameClashes(rewrite, renamesAll);
     if (shader->tree->main != nullptr) rewriteTree(rewrite, isProbed);
     auto [text, lines] = rewrite.print();
     return {shader, std::move(text), std::move(lines)};
@@ -60,9 +74,10 @@ class Preparer {
     if (rewrite.stage == Stage::Fragment) {
       glsl::routeFragmentInputs(rewrite, options_.tiled);
       glsl::routeFragmentColor(rewrite);
+      glsl::placeOutputs(rewrite);
       glsl::keepFetchedOutputs(rewrite);
     }
-    glsl::setBuiltInOutputs(rewrite, options_.setPointSize);
+    glsl::setBuiltInOutputs(rewrite, options_.setPointSize && feedsRasteriser(rewrite.stage));
     glsl::zeroVariables(rewrite);
     glsl::deferGlobalInitialisers(rewrite);
     if (source_.masksAlpha) glsl::applyAlphaMask(rewrite);
@@ -71,8 +86,8 @@ class Preparer {
   }
 
   [[nodiscard]] bool feedsRasteriser(Stage stage) const {
-    const std::vector<SharedShader>& stages = source_.stages;
-    return stages.size() > 1 && stages[stages.size() - 2]->stage == stage;
+    const ShaderSource* last = source_.lastBeforeFragment();
+    return last != nullptr && last->stage == stage;
   }
 
   const ProgramSource& source_;
@@ -87,7 +102,8 @@ bool feedsExactly(const ProgramSource& source) {
   const auto isInputBlock = [](const glsl::Declaration* global) {
     return global->storage == glsl::Storage::In && global->variables.empty();
   };
-  return !fragment.facts.failure && std::ranges::none_of(fragment.tree->globals, isInputBlock) &&
+  return fragment.version.isEs && !fragment.facts.failure &&
+         std::ranges::none_of(fragment.tree->globals, isInputBlock) &&
          std::ranges::all_of(fragment.facts.inputs, [&](const DeclaredName& input) {
            return source.highPrecision && input.qualifiers.empty() && input.isRead &&
                   findDeclared(vertex.outputs, input.name) != nullptr;
@@ -100,31 +116,53 @@ bool anyStage(const ProgramSource& source, Predicate holds) {
                              [&](const SharedShader& shader) { return shader->facts.failure || holds(shader->facts); });
 }
 
+// The first versions with storage blocks. The compatibility profile keeps all that older desktop versions have.
+GlslVersion versionForProbe(const GlslVersion& version) {
+  return version.isEs ? std::max(version, GlslVersion{310}) : GlslVersion{std::max(version.number, 430), false, true};
+}
+
 }  // namespace
+
+void requireOneDialect(const ShaderSource& shader, const ShaderSource& first) {
+  if (shader.version.isEs == first.version.isEs) return;
+  const auto describe = [](const ShaderSource& one) {
+    return fmt::format("{} ({}version {})", one.version.isEs ? "GLSL ES" : "desktop GLSL",
+                       one.tree->source.versionLine ? "#" : "it has no #version, so it is ", one.version.name());
+  };
+  throw badInput(shader.placeOfVersion(),
+                 "this {} shader is {}, but the {} shader {} is {}; the shaders of one scene are all ES or all desktop",
+                 nameOf(shader.stage), describe(shader), nameOf(first.stage), first.where.describe(), describe(first));
+}
 
 PreparedProgram prepareProgram(const ProgramSource& source, const ProgramOptions& options) {
   // A stock stage follows the user's version, so a mistake in that is the user's stage's.
   const auto users = std::ranges::find_if(source.stages, [](const SharedShader& shader) { return !shader->isStock; });
   std::set<Stage> probed;
-  GlslVersion version = source.stages.front()->version;
+  std::optional<GlslVersion> raised;
+  GlslVersion newest = source.stages.front()->version;
   for (const SharedShader& shader : source.stages) {
     if (!shader->isStock) checkStage(*shader, **users);
     if (options.probeLoops && glsl::needsLoopProbe(*shader->tree, source.highPrecision)) probed.insert(shader->stage);
-    version = std::max(version, glsl::versionForExtensions(*shader->tree));
+    const GlslVersion needed = glsl::versionForExtensions(*shader->tree);
+    newest = std::max(newest, needed);
+    if (needed != shader->version) raised = newest;
   }
-  if (!probed.empty()) version = std::max(version, GlslVersion{310});
+  const auto lacksProbe = [](const SharedShader& shader) { return !shader->version.isAtLeast(310, 430); };
+  if (!probed.empty() && std::ranges::any_of(source.stages, lacksProbe)) raised = versionForProbe(newest);
   // Only a whole tree can be translated.
-  if (std::ranges::any_of(source.stages, [](const SharedShader& shader) { return shader->tree->main == nullptr; })) {
-    version = source.stages.front()->version;
-    if (version.number < 310) probed.clear();
+  if (raised &&
+      std::ranges::any_of(source.stages, [](const SharedShader& one) { return one->tree->main == nullptr; })) {
+    raised.reset();
+    probed.clear();
   }
 
   Preparer preparer(source, options);
   PreparedProgram program;
   for (const SharedShader& shader : source.stages) {
-    program.stages.push_back(preparer.prepare(shader, version, probed.contains(shader->stage)));
-    if (version != shader->version && !shader->isStock)
-      program.asDeclared.push_back(preparer.prepare(shader, shader->version, false));
+    program.stages.push_back(
+        preparer.prepare(shader, raised.value_or(shader->version), raised.has_value(), probed.contains(shader->stage)));
+    if (raised && !shader->isStock)
+      program.asDeclared.push_back(preparer.prepare(shader, shader->version, false, false));
   }
   program.vertexIsShareable = source.fullScreen && !options.tiled && feedsExactly(source);
   return program;
@@ -133,6 +171,10 @@ PreparedProgram prepareProgram(const ProgramSource& source, const ProgramOptions
 const ShaderSource* ProgramSource::find(Stage stage) const {
   const auto found = std::ranges::find(stages, stage, &ShaderSource::stage);
   return found == stages.end() ? nullptr : found->get();
+}
+
+const ShaderSource* ProgramSource::lastBeforeFragment() const {
+  return stages.size() > 1 ? stages[stages.size() - 2].get() : nullptr;
 }
 
 bool ProgramSource::mayRead(std::string_view name) const {

@@ -17,6 +17,7 @@ struct ProgramSource {
 
   // Null where there is no such stage.
   [[nodiscard]] const ShaderSource* find(Stage stage) const;
+  [[nodiscard]] const ShaderSource* lastBeforeFragment() const;
 
   // Whether code that can run reads, or writes, that uniform, sampler or storage block. True where a stage could not
   // be analysed.
@@ -47,6 +48,9 @@ struct PreparedProgram {
   // shared by all programs with the same vertex text.
   bool vertexIsShareable = false;
 };
+
+// Bad input if one is GLSL ES and the other is desktop GLSL.
+void requireOneDialect(const ShaderSource& shader, const ShaderSource& first);
 
 PreparedProgram prepareProgram(const ProgramSource& source, const ProgramOptions& options);
 

@@ -1,6 +1,7 @@
 #include "glsl/shader.h"
 
 #include "base/hash.h"
+#include "glsl/source/fixed_function.h"
 #include "glsl/syntax/parser.h"
 
 namespace glshot {
@@ -9,11 +10,13 @@ void glsl::applyDefines(Preprocessor& preprocessor, const ShaderSettings& settin
   for (const auto& [name, value] : settings.defines) preprocessor.define(name, value);
 }
 
-glsl::Preprocessed glsl::preprocess(SourceFiles& files, const ShaderSettings& settings) {
-  Preprocessor preprocessor(files, {}, settings.driverMacros);
+glsl::Preprocessed glsl::preprocess(SourceFiles& files, const ShaderSettings& settings, Stage stage) {
+  Preprocessor preprocessor(files, settings.version, settings.driverMacros);
   applyDefines(preprocessor, settings);
   preprocessor.readShader();
-  return preprocessor.finish();
+  Preprocessed shader = preprocessor.finish();
+  if (!shader.version.isEs) replaceFixedFunctionInputs(shader, stage, *files.words);
+  return shader;
 }
 
 ShaderSource glsl::analyse(Preprocessed preprocessed, Stage stage, bool mayBeWebGl1) {
@@ -22,6 +25,11 @@ ShaderSource glsl::analyse(Preprocessed preprocessed, Stage stage, bool mayBeWeb
       version.isEs ? preprocessed.extensions.contains("GL_EXT_shader_implicit_conversions") : version.number >= 120;
   std::shared_ptr<const Tree> tree = parse(std::move(preprocessed), {stage, version, converts, mayBeWebGl1});
   return {stage, version, tree->source.lines.whole(), gatherFacts(*tree), tree};
+}
+
+Location ShaderSource::placeOfVersion() const {
+  const glsl::Preprocessed& source = tree->source;
+  return source.versionLine ? source.lines.locate(*source.versionLine, "#") : where;
 }
 
 bool ShaderSource::hasSwitchedOff(std::string_view name) const {
@@ -43,7 +51,7 @@ uint64_t ShaderSource::digest() const {
 
 SharedShader readShader(const ShaderText& text, Stage stage, const ShaderSettings& settings, InputFiles& files) {
   glsl::SourceFiles sources(text, settings.includeFolders, files);
-  return std::make_shared<ShaderSource>(glsl::analyse(glsl::preprocess(sources, settings), stage));
+  return std::make_shared<ShaderSource>(glsl::analyse(glsl::preprocess(sources, settings, stage), stage));
 }
 
 SharedShader readStockShader(std::string_view name, Stage stage, GlslVersion version, std::string_view text) {

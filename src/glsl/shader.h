@@ -13,6 +13,7 @@ struct ShaderSettings {
   std::map<std::string, std::string> defines;
   std::vector<Path> includeFolders;
   DriverMacros driverMacros;  // without it, the driver is taken to have no extensions
+  GlslVersion version;        // of a shader with no #version
 };
 
 // One stage, preprocessed and parsed once. Immutable once made.
@@ -25,6 +26,8 @@ struct ShaderSource {
   bool isStock = false;
   bool isShadertoy = false;
 
+  // Its #version line, or else the whole shader.
+  [[nodiscard]] Location placeOfVersion() const;
   // Whether other defines might make it declare that name, which stands in code that these switch off.
   [[nodiscard]] bool hasSwitchedOff(std::string_view name) const;
   // Roughly, the memory that its tree takes.
@@ -45,7 +48,7 @@ namespace glsl {
 
 // The steps of readShader, for a host that adds text of its own between them.
 void applyDefines(Preprocessor& preprocessor, const ShaderSettings& settings);
-Preprocessed preprocess(SourceFiles& files, const ShaderSettings& settings);
+Preprocessed preprocess(SourceFiles& files, const ShaderSettings& settings, Stage stage = Stage::Fragment);
 ShaderSource analyse(Preprocessed preprocessed, Stage stage, bool mayBeWebGl1 = false);
 
 }  // namespace glsl

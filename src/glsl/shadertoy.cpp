@@ -96,7 +96,9 @@ void setOwnMainAside(std::span<Token> tokens, glsl::Words& words) {
 // Null for a shader that is not for Shadertoy.
 SharedShader readAsShadertoy(glsl::SourceFiles& files, const ShadertoySetting& setting,
                              const ShaderSettings& settings) {
-  glsl::Preprocessor preprocessor(files, {300}, settings.driverMacros);
+  // The site's uniforms need at least its own version.
+  const bool keepsVersion = settings.version.isAtLeast(310, 130);
+  glsl::Preprocessor preprocessor(files, keepsVersion ? settings.version : GlslVersion{300}, settings.driverMacros);
   preprocessor.readOwn(headerFor(setting));
   preprocessor.define("HW_PERFORMANCE", "1", glsl::Macro::Origin::Host);
   glsl::applyDefines(preprocessor, settings);
@@ -118,7 +120,7 @@ SharedShader readAsShadertoy(glsl::SourceFiles& files, const ShadertoySetting& s
   if (wrapper != nullptr && holds(wrapper->body, entry)) preprocessor.readOwn(fmt::format("#undef {}", entry));
   preprocessor.readOwn("#undef main\n" + main);
   glsl::Preprocessed preprocessed = preprocessor.finish();
-  const bool mayBeWebGl1 = !preprocessed.versionLine || preprocessed.version.isEs100();
+  const bool mayBeWebGl1 = (!preprocessed.versionLine && !keepsVersion) || preprocessed.version.isEs100();
   if (mayBeWebGl1) preprocessed.version = {300};
   ShaderSource shader = glsl::analyse(std::move(preprocessed), Stage::Fragment, mayBeWebGl1);
   shader.isShadertoy = true;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "glsl/syntax/tree.h"
+
 namespace glshot {
 namespace {
 
@@ -31,27 +33,49 @@ bool isOnlyInput(const DeclaredName& input, const DeclaredNames& all) {
   return std::ranges::none_of(all, [&](const DeclaredName& other) { return &other != &input && other.isRead; });
 }
 
-const Feed* feedOf(const DeclaredName& input, const ShaderSource& fragment, const std::vector<const Feed*>& feeds) {
+// The stages before the fragment stage take an array of each input.
+const glsl::Type& typeOfOne(const DeclaredName& input, const ShaderSource& next) {
+  return next.stage != Stage::Fragment && input.type->isArray() ? *input.type->element : *input.type;
+}
+
+// Old desktop shaders have these built in.
+std::string fixedFunctionWrites(const ShaderSource& next, const std::vector<const Feed*>& feeds) {
+  const auto reads = [&](std::string_view name) {
+    return std::ranges::count(next.tree->builtInUses, name, &glsl::Expression::text) > 0;
+  };
+  const auto valueOf = [&](const Feed& feed, std::string_view otherwise) {
+    return std::ranges::count(feeds, &feed) > 0 ? feed.variable : otherwise;
+  };
+  std::string writes;
+  if (reads("gl_Color")) writes += fmt::format(" gl_FrontColor = {};", valueOf(kColor, "vec4(1.0)"));
+  if (reads("gl_TexCoord")) {
+    writes += fmt::format(" gl_TexCoord[0] = {}; gl_TexCoord[1] = {};", valueOf(kTexcoord, "vec4(0, 0, 0, 1)"),
+                          valueOf(kTexcoord1, "vec4(0, 0, 0, 1)"));
+  }
+  return next.version.isEs ? "" : writes;
+}
+
+const Feed* feedOf(const DeclaredName& input, const ShaderSource& next, const std::vector<const Feed*>& feeds) {
   const auto named =
       std::ranges::find_if(feeds, [&](const Feed* feed) { return glsl::isListed(input.name, feed->names); });
   if (named != feeds.end()) return *named;
-  const bool isTexcoord = input.type->name == "vec2" && isOnlyInput(input, fragment.facts.inputs);
+  const bool isTexcoord = typeOfOne(input, next).name == "vec2" && isOnlyInput(input, next.facts.inputs);
   return isTexcoord && std::ranges::count(feeds, &kTexcoord) > 0 ? &kTexcoord : nullptr;
 }
 
 // Declares the outputs, and the macro WRITE_OUTPUTS. An input that nothing feeds is left for the linker to report.
-SharedShader vertexShaderFor(const ShaderSource& fragment, const std::vector<const Feed*>& feeds,
-                             std::string_view body) {
-  const bool isOld = !fragment.version.isAtLeast(300, 130);
+SharedShader vertexShaderFor(const ShaderSource& next, const std::vector<const Feed*>& feeds, std::string_view body) {
+  const bool isOld = !next.version.isAtLeast(300, 130);
   std::string text = fmt::format("#define ATTRIBUTE {}\n", isOld ? "attribute" : "in");
-  std::string writes = "#define WRITE_OUTPUTS";
-  for (const DeclaredName& input : fragment.facts.inputs) {
-    const Feed* feed = feedOf(input, fragment, feeds);
-    if (!feed || !glsl::isListed(input.type->name, "float vec2 vec3 vec4")) continue;
-    text += fmt::format("{}{} {} {};\n", input.qualifiers, isOld ? "varying" : "out", input.type->name, input.name);
-    writes += fmt::format(" {} = {}({});", input.name, input.type->name, feed->variable);
+  std::string writes = "#define WRITE_OUTPUTS" + fixedFunctionWrites(next, feeds);
+  for (const DeclaredName& input : next.facts.inputs) {
+    const Feed* feed = feedOf(input, next, feeds);
+    const std::string_view type = typeOfOne(input, next).name;
+    if (!feed || !glsl::isListed(type, "float vec2 vec3 vec4")) continue;
+    text += fmt::format("{}{} {} {};\n", input.qualifiers, isOld ? "varying" : "out", type, input.name);
+    writes += fmt::format(" {} = {}({});", input.name, type, feed->variable);
   }
-  return readStockShader("vertex shader", Stage::Vertex, fragment.version, fmt::format("{}{}\n{}", text, writes, body));
+  return readStockShader("vertex shader", Stage::Vertex, next.version, fmt::format("{}{}\n{}", text, writes, body));
 }
 
 }  // namespace
@@ -64,7 +88,7 @@ SharedShader fullScreenVertexShader(const ShaderSource& fragment) {
   return vertexShaderFor(fragment, {&kTexcoord, &kTexcoord1}, kFullScreen);
 }
 
-SharedShader geometryVertexShader(const ShaderSource& fragment, const GeometryInputs& inputs) {
+SharedShader geometryVertexShader(const ShaderSource& next, const GeometryInputs& inputs) {
   std::vector<const Feed*> feeds{&kPosition, &kColor};
   if (inputs.normal) feeds.push_back(&kNormal);
   if (inputs.texcoord) feeds.push_back(&kTexcoord);
@@ -72,19 +96,19 @@ SharedShader geometryVertexShader(const ShaderSource& fragment, const GeometryIn
   const std::string settings = defineIf(inputs.normal, "HAS_NORMAL") + defineIf(inputs.color, "HAS_COLOR") +
                                defineIf(inputs.texcoord, "HAS_TEXCOORD") + defineIf(inputs.texcoord1, "HAS_TEXCOORD1") +
                                defineIf(inputs.sizesPoints, "SIZES_POINTS");
-  return vertexShaderFor(fragment, feeds, settings + std::string(kGeometry));
+  return vertexShaderFor(next, feeds, settings + std::string(kGeometry));
 }
 
-SharedShader builtInFragmentShader(const EffectFeatures& features, const ShaderSource* vertex) {
-  // The user's vertex shader need not write these.
-  const auto isFed = [&](std::string_view name) { return !vertex || findDeclared(vertex->facts.outputs, name); };
+SharedShader builtInFragmentShader(const EffectFeatures& features, const ShaderSource* before) {
+  // The user's shader need not write these.
+  const auto isFed = [&](std::string_view name) { return !before || findDeclared(before->facts.outputs, name); };
   const std::string settings =
       defineIf(features.texture0, "HAS_TEXTURE0") + defineIf(features.texture1, "HAS_TEXTURE1") +
       defineIf(features.lit, "IS_LIT") + defineIf(features.combine == Combine::Decal, "DECAL") +
       defineIf(features.combine == Combine::Replace, "REPLACE") + defineIf(features.cutOut, "IS_CUT_OUT") +
       defineIf(features.twoSided, "IS_TWO_SIDED") + defineIf(isFed("v_color"), "HAS_COLOR") +
       defineIf(isFed("v_texcoord1"), "HAS_TEXCOORD1");
-  return readStockShader("fragment shader", Stage::Fragment, vertex ? vertex->version : GlslVersion{},
+  return readStockShader("fragment shader", Stage::Fragment, before ? before->version : GlslVersion{},
                          settings + std::string(kEffect));
 }
 

@@ -41,11 +41,11 @@ struct EffectFeatures {
 // A line that switches a part of such a shader on, or nothing.
 std::string defineIf(bool condition, std::string_view name);
 
-// Vertex shaders in `fragment`'s version that feed its inputs. They read the u_...Matrix built-in uniforms.
+// Vertex shaders in the version of the next stage, which feed its inputs. They read the u_...Matrix built-in uniforms.
 SharedShader fullScreenVertexShader(const ShaderSource& fragment);
-SharedShader geometryVertexShader(const ShaderSource& fragment, const GeometryInputs& inputs);
+SharedShader geometryVertexShader(const ShaderSource& next, const GeometryInputs& inputs);
 
-// `vertex` is the user's vertex shader, or null.
-SharedShader builtInFragmentShader(const EffectFeatures& features, const ShaderSource* vertex);
+// `before` is the user's stage that feeds it, or null.
+SharedShader builtInFragmentShader(const EffectFeatures& features, const ShaderSource* before);
 
 }  // namespace glshot

@@ -39,6 +39,7 @@ struct Overrides {
   std::map<std::string, std::string> textures;  // paths of files, or for NAME.SETTING a value as typed
   std::map<std::string, std::string> defines;
   std::vector<std::string> includeFolders;
+  std::optional<std::string> glsl;  // as parseGlslVersion takes it
   Tolerance tolerance;
 
   // Of the job's output.

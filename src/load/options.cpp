@@ -90,6 +90,7 @@ Json optionsAsKeys(const Overrides& overrides) {
   if (overrides.fps) object.set("fps", numberOrName("--fps", *overrides.fps));
   setNumber("time", "--time", overrides.time);
   if (overrides.audio) object.set("audio", typedText("--audio", *overrides.audio));
+  if (overrides.glsl) object.set("glsl", typedText("--glsl", *overrides.glsl));
   if (overrides.opaque) object.set("opaque", object.makeBool(true));
   if (overrides.clear) object.set("clear", typedValue("--clear", *overrides.clear));
   if (overrides.turntable) object.set("turntable", placeNamed("--turntable").makeBool(true));

@@ -1,5 +1,7 @@
 #include "render/engine.h"
 
+#include <algorithm>
+
 #include "gpu/egl/driver_settings.h"
 #include "render/share_group.h"
 
@@ -24,7 +26,10 @@ DriverInfo describe(const ContextThread& owner) {
                  {"line width", driver.lineWidth},
                  {"uniform block bytes", driver.uniformBlockBytes},
                  {"storage block bytes", driver.storageBlockBytes},
-                 {"work groups", driver.workGroups[0]}};
+                 {"work groups", driver.workGroups[0]},
+                 {"patch size", driver.patchSize}};
+  info.isSoftware = owner.context->software;
+  info.quirks = driver.quirks;
   return info;
 }
 
@@ -32,18 +37,47 @@ DriverInfo describe(const ContextThread& owner) {
 
 struct Engine::State {
   EngineOptions options;
-  std::optional<ShareGroup> group;
+  std::optional<ShareGroup> es;
+  std::optional<ShareGroup> desktop;  // started by the first scene that needs it
   std::optional<DriverInfo> driver;
   std::map<std::pair<GlslVersion, std::string>, bool> macros;
+
+  void start() {
+    desktop.reset();
+    es.emplace([device = options.device] { return EglHelper::open(device); }, options.trace);
+  }
+
+  // `where` is what needs it.
+  ShareGroup& desktopGroup(const Location& where) {
+    const ContextThread& first = es->threadFor(0);
+    if (!desktop) desktop.emplace([helper = first.helper] { return helper->openDesktop(); }, options.trace);
+    try {
+      desktop->threadFor(0);
+      return *desktop;
+    } catch (const ContextLost&) {
+      throw;
+    } catch (const Error& error) {
+      desktop.reset();
+      const gl::Capabilities& has = first.context->driver;
+      throw environmentFailure(where, "desktop GLSL needs OpenGL 3.3 or later, and {} has only OpenGL ES {}.{}\n  {}",
+                               has.renderer, has.version / 100, has.version / 10 % 10,
+                               error.diagnostics().front().message);
+    }
+  }
+
+  ShareGroup& groupFor(const Scene& scene) {
+    const ShaderSource* shader = firstDesktopShaderOf(scene);
+    return shader != nullptr ? desktopGroup(shader->placeOfVersion()) : *es;
+  }
 
   // After a second loss, the next scene still starts on new contexts.
   template <typename Work>
   void withOneRetry(Work work) {
     for (bool retried = false;; retried = true) {
       try {
-        return work(*group);
+        return work();
       } catch (const ContextLost&) {
-        group.emplace(options.device, options.trace);
+        start();
         if (retried) throw;
       }
     }
@@ -52,21 +86,30 @@ struct Engine::State {
 
 Engine::Engine(const EngineOptions& options) : state_(new State{options}) {
   configureDriver(options.threads);
-  state_->group.emplace(options.device, options.trace);
+  state_->start();
 }
 
 Engine::~Engine() = default;
 
 const DriverInfo& Engine::driver() {
-  if (!state_->driver) state_->withOneRetry([&](ShareGroup& group) { state_->driver = describe(group.threadFor(0)); });
+  if (!state_->driver) state_->withOneRetry([&] { state_->driver = describe(state_->es->threadFor(0)); });
   return *state_->driver;
+}
+
+std::optional<int> Engine::desktopGlsl() {
+  std::optional<int> version;
+  state_->withOneRetry([&] {
+    ErrorList lack;
+    lack.attempt([&] { version = state_->desktopGroup({}).threadFor(0).context->driver.desktopVersion; });
+  });
+  return version;
 }
 
 bool Engine::definesMacro(const GlslVersion& version, std::string_view name) {
   const std::pair key(version, std::string(name));
   if (!state_->macros.contains(key)) {
-    state_->withOneRetry([&](ShareGroup& group) {
-      GlThread& thread = group.threadFor(0).thread;
+    state_->withOneRetry([&] {
+      GlThread& thread = (version.isEs ? *state_->es : state_->desktopGroup({})).threadFor(0).thread;
       thread.post([&](const EglHelper&) { state_->macros[key] = driverDefines(version, name); });
       thread.finish();
     });
@@ -78,7 +121,7 @@ void Engine::check(const Scene& scene, const RenderRequest& request) {
   const RenderListener nobody;
   std::vector<SurfaceJob> jobs;
   for (size_t index = 0; index < scene.sizes.size(); ++index) jobs.push_back({scene, request, nobody, index});
-  state_->withOneRetry([&](ShareGroup& group) { group.run(scene, jobs); });
+  state_->withOneRetry([&] { state_->groupFor(scene).run(scene, jobs); });
 }
 
 void Engine::render(const Scene& scene, const RenderRequest& request, const RenderListener& listener) {
@@ -88,14 +131,16 @@ void Engine::render(const Scene& scene, const RenderRequest& request, const Rend
                                   listener.frameReady(std::move(frame));
                                 },
                                 listener.progress};
-  state_->withOneRetry([&](ShareGroup& group) {
+  state_->withOneRetry([&] {
     std::vector<SurfaceJob> jobs;
     for (size_t index = 0; index < request.frames.size(); ++index) {
       const auto frames = std::span(request.frames[index]).subspan(delivered[index]);
       if (!frames.empty()) jobs.push_back({scene, request, counting, index, frames});
     }
-    group.run(scene, jobs);
+    state_->groupFor(scene).run(scene, jobs);
   });
+  if (!std::ranges::equal(delivered, request.frames, {}, {}, &std::vector<int>::size))
+    throw environmentFailure(scene.where, "the drawing ended before all of its frames had arrived");
 }
 
 }  // namespace glshot

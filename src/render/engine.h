@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "gpu/gl/quirks.h"
 #include "render/request.h"
 #include "scene/scene.h"
 
@@ -24,6 +26,8 @@ struct DriverInfo {
   int device = 0;
   std::vector<std::string> devices;  // a description of each, by number
   std::vector<std::pair<std::string, int64_t>> limits;
+  bool isSoftware = false;
+  std::vector<gl::QuirkEntry> quirks;
 };
 
 // Keeps contexts, programs and decoded textures warm from one scene to the next. One thread uses it at a time, and a
@@ -36,6 +40,8 @@ class Engine {
   ~Engine();
 
   const DriverInfo& driver();
+  // The newest #version of desktop GLSL, if the driver has any. It starts a context to find out.
+  std::optional<int> desktopGlsl();
 
   // A DriverMacros. It waits for the driver to start.
   bool definesMacro(const GlslVersion& version, std::string_view name);

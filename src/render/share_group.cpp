@@ -27,9 +27,9 @@ ContextThread::~ContextThread() {
   thread.cleanUp([this] { context.reset(); });
 }
 
-ShareGroup::ShareGroup(const std::string& device, bool trace)
+ShareGroup::ShareGroup(GlThread::Opener openFirst, bool trace)
     : trace_(trace), textures_(std::make_shared<TextureCache>(kTextureCacheBytes)) {
-  threads_.emplace_back([device] { return EglHelper::open(device); }, trace_);
+  threads_.emplace_back(std::move(openFirst), trace_);
 }
 
 ShareGroup::~ShareGroup() {

@@ -23,7 +23,7 @@ struct ContextThread {
 class ShareGroup {
  public:
   // Returns while the first context starts.
-  explicit ShareGroup(const std::string& device, bool trace);
+  ShareGroup(GlThread::Opener openFirst, bool trace);
   ShareGroup(const ShareGroup&) = delete;
   ShareGroup& operator=(const ShareGroup&) = delete;
   ~ShareGroup();

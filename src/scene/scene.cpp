@@ -17,6 +17,17 @@ std::set<SharedShader> usersShadersOf(const Scene& scene) {
   return shaders;
 }
 
+const ShaderSource* firstDesktopShaderOf(const Scene& scene) {
+  for (const Pass& pass : scene.passes) {
+    for (const Draw& draw : pass.draws) {
+      for (const SharedShader& shader : draw.program->stages) {
+        if (!shader->isStock && !shader->version.isEs) return shader.get();
+      }
+    }
+  }
+  return nullptr;
+}
+
 Diagnostics analysisWarnings(const Scene& scene) {
   std::set<Diagnostic> warnings;
   for (const SharedShader& shader : usersShadersOf(scene)) {

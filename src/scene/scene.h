@@ -26,7 +26,20 @@ using Color = std::array<double, 4>;
 using ColorMask = std::array<bool, 4>;
 using SharedBytes = std::shared_ptr<const std::string>;
 
-enum class Primitive { Points, Lines, LineStrip, LineLoop, Triangles, TriangleStrip, TriangleFan };
+enum class Primitive {
+  Points,
+  Lines,
+  LineStrip,
+  LineLoop,
+  LinesAdjacency,
+  LineStripAdjacency,
+  Triangles,
+  TriangleStrip,
+  TriangleFan,
+  TrianglesAdjacency,
+  TriangleStripAdjacency,
+  Patches
+};
 enum class CompareFunc { Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always };
 enum class StencilOp { Keep, Zero, Replace, Increment, IncrementWrap, Decrement, DecrementWrap, Invert };
 enum class Cull { None, Back, Front };
@@ -134,6 +147,7 @@ struct Geometry {
   int first = 0;
   int count = 0;
   int instances = 1;
+  int patchSize = 3;
 };
 
 struct TextureSource {
@@ -283,6 +297,9 @@ struct Scene {
 
 // All but glshot's own.
 std::set<SharedShader> usersShadersOf(const Scene& scene);
+
+// Null for a scene that is drawn with OpenGL ES. A scene's own shaders are all of one kind.
+const ShaderSource* firstDesktopShaderOf(const Scene& scene);
 
 // One for each shader that glshot could not analyse. They hold once the driver has accepted the shaders: one that it
 // refuses has a mistake, which its own message names better.

@@ -15,6 +15,7 @@ OLD_CPU = {"GALLIUM_OVERRIDE_CPU_CAPS": "sse4.1", "MESA_SHADER_CACHE_DISABLE": "
 # For each scene, a piece of its text and what that becomes.
 MUTATIONS = {
     "bloom": ('"threshold": 0.5', '"threshold": 0.7'),
+    "dome": ('"level": 2', '"level": 3'),
     "filters/duotone": ("#b0ffe0", "#b0ffd0"),
     "filters/invert": ("[1, 1, 1]", "[1, 1, 0.95]"),
     "instancing": ("[62, 198, 224]", "[62, 188, 224]"),
@@ -27,6 +28,7 @@ MUTATIONS = {
     "particles": ("#5080ff", "#5090ff"),
     "point": ('{"color": "#ff6b6b"}', '{"color": "#ff6b6f"}'),
     "points-in-pixels": ("[62, 188]", "[64, 188]"),
+    "ribbon": ("[ 0.1, -0.3, 0.4,", "[ 0.1, -0.3, 0.45,"),
     "shadow-mapping": ('"rotate": 50', '"rotate": 52'),
     "sky-box": ('"assets/sky-py.png",', '"assets/sky-ny.png",'),
     "textured-quad": ('"assets/sunset.png"', '{"file": "assets/sunset.png", "flipY": false}'),
@@ -37,8 +39,18 @@ MUTATIONS = {
 
 
 class Examples(GlshotTest):
-    def verify(self, *args, **options):
-        return self.glshot("verify", "scenes", *args, **{"cwd": ROOT, **options})
+    def setUp(self):
+        super().setUp()
+        self.names = list(MUTATIONS)
+
+    def verify(self, *args, env=None, **options):
+        """Leaves out the scenes that need what the driver lacks."""
+        driver = json.loads(self.glshot("info", "--json", "--device", "software", env=env).stdout)
+        lacking = [name for name, has in (("dome", driver["limits"]["patch size"]), ("ribbon", driver["desktopGlsl"]))
+                   if not has]
+        self.names = [name for name in MUTATIONS if name not in lacking]
+        inputs = [f"scenes/{name}.json" for name in self.names] if lacking else ["scenes"]
+        return self.glshot("verify", *inputs, *args, env=env, **{"cwd": ROOT, **options})
 
     def verify_in_software(self, renderer, env, *args, **options):
         self.assertIn(renderer, self.glshot("info", "--device", "software", env=env).stdout)
@@ -55,7 +67,7 @@ class Examples(GlshotTest):
     def assertEachSceneFails(self, result):
         """It must be a golden that notices, with or without the scene's expect list."""
         lines = [json.loads(line) for line in result.stdout.splitlines()]
-        self.assertCountEqual([line["input"] for line in lines], [f"scenes/{name}.json" for name in MUTATIONS],
+        self.assertCountEqual([line["input"] for line in lines], [f"scenes/{name}.json" for name in self.names],
                               "each example needs an entry in MUTATIONS")
         for line in lines:
             with self.subTest(line["input"]):

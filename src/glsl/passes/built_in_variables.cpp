@@ -82,6 +82,26 @@ void routeFragmentColor(Rewrite& rewrite) {
   rewrite.finish += assignToEachTarget("glshot_colors", count, isArray ? data + "[#]" : color);
 }
 
+// Gives desktop outputs the locations that the facts have for them. "out vec4 a, b;" becomes two declarations.
+void placeOutputs(Rewrite& rewrite) {
+  if (rewrite.version.isEs) return;
+  for (const Declaration* global : rewrite.tree.globals) {
+    if (global->storage != Storage::Out || rewrite.tree.find(global->qualifiers, "location")) continue;
+    for (const Variable* output : global->variables) {
+      const DeclaredName* declared = findDeclared(rewrite.facts.outputs, output->name);
+      if (declared == nullptr || output->isBuiltIn()) continue;
+      if (rewrite.version.number < 330) rewrite.extensions.insert("GL_ARB_explicit_attrib_location");
+      const std::string layout = fmt::format("layout(location = {})", declared->location);
+      if (output == global->variables.front()) {
+        rewrite.edits.insertBefore(global->span, layout);
+      } else {
+        rewrite.edits.replace(Span::of(output->token - 1), fmt::format("; {} {} {} {}", layout, global->qualifiers,
+                                                                       global->baseType, global->brackets));
+      }
+    }
+  }
+}
+
 // Mesa's glsl_zero_init also wipes an output that fetches the framebuffer, unless that is an array.
 void keepFetchedOutputs(Rewrite& rewrite) {
   if (!rewrite.facts.fetchesFramebuffer) return;
@@ -104,8 +124,12 @@ void setBuiltInOutputs(Rewrite& rewrite, bool setsPointSize) {
       rewrite.start += fmt::format("{}{};\n", *spelling, assignment);
   };
   if (rewrite.stage == Stage::Vertex) {
-    rewrite.start += "gl_Position = vec4(0.0);\n";
-    if (setsPointSize || writtenBuiltIn(rewrite.tree, "gl_PointSize")) rewrite.start += "gl_PointSize = 1.0;\n";
+    // A shader that declares gl_PerVertex itself has only the members that it lists.
+    const Words& words = *rewrite.tree.source.words;
+    const auto exists = [&](std::string_view name) { return !words.contains("gl_PerVertex") || words.contains(name); };
+    if (exists("gl_Position")) rewrite.start += "gl_Position = vec4(0.0);\n";
+    if (rewrite.facts.writesPointSize || (setsPointSize && exists("gl_PointSize")))
+      rewrite.start += "gl_PointSize = 1.0;\n";
   }
   setIfWritten("gl_FragDepth", " = gl_FragCoord.z");
   setIfWritten("gl_FragDepthEXT", " = gl_FragCoord.z");
@@ -115,8 +139,20 @@ void setBuiltInOutputs(Rewrite& rewrite, bool setsPointSize) {
 
 void moveIntoTile(Rewrite& rewrite) {
   rewrite.declare(fmt::format("uniform vec4 {};", kTileTransformUniform));
-  rewrite.finish +=
-      fmt::format("gl_Position.xy = gl_Position.xy * {0}.xy + gl_Position.w * {0}.zw;\n", kTileTransformUniform);
+  const std::string move =
+      fmt::format("gl_Position.xy = gl_Position.xy * {0}.xy + gl_Position.w * {0}.zw", kTileTransformUniform);
+  if (rewrite.stage != Stage::Geometry) {
+    rewrite.finish += move + ";\n";
+    return;
+  }
+  // The position is put back, since shaders count on it to outlast the call.
+  rewrite.declare("vec4 glshot_unmoved;");
+  for (const Expression& call : rewrite.tree.expressions) {
+    if (call.isBuiltInCall("EmitVertex") || call.isBuiltInCall("EmitStreamVertex")) {
+      rewrite.edits.wrap(call.span, fmt::format("(glshot_unmoved = gl_Position, {},", move),
+                         ", gl_Position = glshot_unmoved)");
+    }
+  }
 }
 
 }  // namespace glshot::glsl

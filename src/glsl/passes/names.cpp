@@ -39,7 +39,7 @@ std::string renamed(std::string_view name, uint32_t number) {
 
 // A later version has more keywords and functions, and stricter scopes. So raised code gets all new names, and its
 // locals each get their own.
-void renameClashes(Rewrite& rewrite) {
+void renameClashes(Rewrite& rewrite, bool renamesAll) {
   const Tree& tree = rewrite.tree;
   // A host's uniform gives way to the shader's own declaration of that name.
   for (const Declaration* global : tree.globals) {
@@ -49,7 +49,7 @@ void renameClashes(Rewrite& rewrite) {
   for (const auto& [token, symbol] : tree.references) {
     const std::string_view name = symbol->name;
     std::optional<bool>& isClash = clashes[tree.token(token).word->index];
-    if (!isClash) isClash = rewrite.isRaised() || wordClashes(name, rewrite);
+    if (!isClash) isClash = renamesAll || wordClashes(name, rewrite);
     if (!*isClash && !symbol->hidesType && !(rewrite.written.isEs100() && overloadsForIntegers(*symbol))) continue;
     if (symbol->isBuiltIn() || symbol == tree.main || name.starts_with(kOwnPrefix)) continue;
     if (name.size() <= kLongestRenamed)

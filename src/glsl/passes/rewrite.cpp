@@ -48,16 +48,28 @@ std::string bracketsOf(const Type& type) {
          bracketsOf(*type.element);
 }
 
+// barrier() may stand only in main itself.
+void Rewrite::finishWithinMain(std::string& ending) {
+  declare("void glshot_finish();");
+  for (const Statement& statement : tree.statements) {
+    if (statement.kind == Statement::Kind::Return && statement.function == tree.main)
+      edits.wrap(statement.span, "{ glshot_finish();", "}");
+  }
+  edits.insertBefore(Span::of(tree.main->body->span.last()), "glshot_finish();");
+  ending += fmt::format("void glshot_finish() {{\n{}}}\n", finish);
+}
+
 DriverText Rewrite::print() {
   assert(tree.main != nullptr || (start.empty() && finish.empty()));
   std::string ending;
   if (!start.empty()) {
-    // Called from within main, since a tessellation shader's barrier() must stay there.
     declare("void glshot_start();");
     edits.insertAfter(Span::of(tree.main->body->span.first), "glshot_start();");
     ending += fmt::format("void glshot_start() {{\n{}}}\n", start);
   }
-  if (!finish.empty()) {
+  if (!finish.empty() && stage == Stage::TessControl) {
+    finishWithinMain(ending);
+  } else if (!finish.empty()) {
     for (const auto& [token, symbol] : tree.references) {
       if (symbol == tree.main) edits.respell(token, renamed("main"));
     }

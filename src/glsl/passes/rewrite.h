@@ -50,6 +50,8 @@ class Rewrite {
   std::string finish;
 
  private:
+  void finishWithinMain(std::string& ending);
+
   std::string prelude_;
   std::unordered_set<std::string> declared_;
   std::unordered_set<const Type*> namedStructs_;
@@ -73,12 +75,14 @@ std::string renamed(std::string_view name, uint32_t number = 0);
 // These are safe on a shader that could not be parsed.
 void enableExtensions(Rewrite& rewrite);
 void setPrecision(Rewrite& rewrite);
-void renameClashes(Rewrite& rewrite);
+// `renamesAll`: some stage of the program is raised.
+void renameClashes(Rewrite& rewrite, bool renamesAll);
 
 // These need the whole tree.
 void promoteNarrowResults(Rewrite& rewrite);
 void routeFragmentInputs(Rewrite& rewrite, bool tiled);
 void routeFragmentColor(Rewrite& rewrite);
+void placeOutputs(Rewrite& rewrite);
 void keepFetchedOutputs(Rewrite& rewrite);
 void translateEs100(Rewrite& rewrite);
 void layOutBlocks(Rewrite& rewrite, StorageBindings& bindings);

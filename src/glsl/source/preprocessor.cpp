@@ -10,8 +10,6 @@
 namespace glshot::glsl {
 namespace {
 
-constexpr std::string_view kDesktopVersions = "110 120 130 140 150 330 400 410 420 430 440 450 460";
-
 std::string spellingOf(std::span<const Token> tokens) {
   std::string text;
   for (const Token& token : tokens) text.append(token.followsSpace && !text.empty() ? " " : "").append(token.text());
@@ -62,17 +60,12 @@ bool isSameDefinition(const Macro& first, const Macro& second) {
 GlslVersion versionIn(std::span<const Token> tokens, const LineMap& lines) {
   const uint32_t line = tokens[0].line;
   const std::string number(tokens.size() > 1 ? tokens[1].text() : "");
-  const std::string_view profile = tokens.size() > 2 ? tokens[2].text() : "";
   requireNoMore(tokens, 3, lines);
-  if (isListed(number, kDesktopVersions)) {
-    const bool mayHaveProfile = number >= "150" && isListed(profile, "core compatibility");
-    requireNoMore(tokens, mayHaveProfile ? 3 : 2, lines);
-    return {std::stoi(number), false, profile == "compatibility"};
+  if (const auto version = parseGlslVersion(spellingOf(tokens.subspan(1)))) return *version;
+  for (const std::string& meant : {number, number + " es"}) {
+    if (parseGlslVersion(meant)) lines.fail(line, fmt::format("this version is written \"#version {}\"", meant));
   }
-  if (!isListed(number, "100 300 310 320")) lines.fail(line, "unknown #version; use 100, 300 es, 310 es or 320 es");
-  const GlslVersion version{std::stoi(number)};
-  if (profile == (version.isEs100() ? "" : "es")) return version;
-  lines.fail(line, fmt::format("this version is written \"#version {}\"", version.name()));
+  lines.fail(line, "unknown #version; use 100, 300 es, 310 es, 320 es, or a desktop version from 110 to 460");
 }
 
 }  // namespace
@@ -112,6 +105,7 @@ void Preprocessor::defineVersionMacros() {
   };
   set("GL_ES", version.isEs);
   set("GL_FRAGMENT_PRECISION_HIGH", version.isAtLeast(100, 130));
+  set("GL_compatibility_profile GL_core_profile", false);
   set(version.isCompatibility ? "GL_compatibility_profile" : "GL_core_profile", !version.isEs && version.number >= 150);
   set(kWebGlExtensions, version.isEs100());
   set(kExternalImageExtensions, version.isEs);

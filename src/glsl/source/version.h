@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace glshot {
@@ -28,5 +29,11 @@ struct GlslVersion {
   }
   auto operator<=>(const GlslVersion&) const = default;
 };
+
+// From what follows "#version", such as "300 es" or "330 core".
+std::optional<GlslVersion> parseGlslVersion(std::string_view text);
+
+// For messages.
+constexpr std::string_view kGlslVersions = R"(100, "300 es", "310 es", "320 es", or a desktop version from 110 to 460)";
 
 }  // namespace glshot

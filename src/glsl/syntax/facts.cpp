@@ -11,6 +11,9 @@ namespace glshot {
 namespace glsl {
 namespace {
 
+// Far more than any driver has.
+constexpr int kMostLocations = 1024;
+
 struct Usage {
   bool isRead = false;
   bool isWritten = false;
@@ -34,6 +37,8 @@ class FactGatherer {
     if (tree_.isParsed) followCode();
     for (const Declaration* global : tree_.globals) noteInvariants(*global);
     for (const Declaration* global : tree_.globals) addDeclaration(*global);
+    for (const Declaration* global : tree_.globals) notePrimitive(*global);
+    facts_.writesPointSize |= !tree_.isParsed;
     return std::move(facts_);
   }
 
@@ -59,11 +64,30 @@ class FactGatherer {
     if (isFirst && variable.storage == Storage::BuiltIn && tree_.dialect.stage == Stage::Fragment)
       noteBuiltIn(variable);
     if (!isReached(use.statement)) return;
+    if (use.access != Access::Read) noteWrite(use);
     Usage& usage = entry->second;
     usage.isRead |= use.access != Access::Write;
     usage.isWritten |= use.access != Access::Read;
     if (variable.type->isArray()) usage.length = std::max(usage.length, lengthNeededBy(use));
     facts_.writesMemory |= usage.isWritten && variable.storage == Storage::Buffer;
+  }
+
+  void noteWrite(const Expression& use) {
+    facts_.writesPointSize |= use.variable->name == "gl_PointSize";
+    if (use.variable->name != "gl_ClipDistance") return;
+    const int needed = lengthNeededBy(use);
+    facts_.clipDistances = std::max(facts_.clipDistances, needed < INT_MAX ? needed : use.variable->type->length);
+  }
+
+  void notePrimitive(const Declaration& global) {
+    if (global.storage != Storage::In || global.type != nullptr) return;
+    for (const LayoutQualifier& qualifier : global.layout) {
+      const std::string_view word = tree_.token(qualifier.token).text();
+      if (word == "point_mode") facts_.primitive = "points";
+      if (isListed(word, "points lines triangles lines_adjacency triangles_adjacency quads isolines") &&
+          facts_.primitive.empty())
+        facts_.primitive = word == "quads" ? "triangles" : word == "isolines" ? "lines" : word;
+    }
   }
 
   void noteBuiltIn(const Variable& variable) {
@@ -90,6 +114,7 @@ class FactGatherer {
 
   DeclaredName describe(const Variable& variable) {
     DeclaredName declared = describe(variable, variable.type);
+    declared.hasInitialiser = variable.initialiser != nullptr;
     const Usage usage = tree_.failure ? Usage{true, true, INT_MAX} : usage_[&variable];
     std::tie(declared.isRead, declared.isWritten, declared.usedLength) =
         std::tie(usage.isRead, usage.isWritten, usage.length);
@@ -108,10 +133,18 @@ class FactGatherer {
       } else if (variable->storage == Storage::In) {
         facts_.inputs.emplace_back(describe(*variable)).qualifiers = qualifiersToRepeat(*variable);
       } else if (variable->storage == Storage::Out || variable->storage == Storage::InOut) {
-        facts_.outputs.emplace_back(describe(*variable)).location = locationIn(global).value_or(0);
+        addOutput(*variable);
         facts_.fetchesFramebuffer |= variable->storage == Storage::InOut;
       }
     }
+  }
+
+  // Desktop GLSL leaves the places of outputs that state none to the program. Here they follow one another.
+  void addOutput(const Variable& variable) {
+    int next = 0;
+    if (!tree_.dialect.version.isEs && !facts_.outputs.empty())
+      next = facts_.outputs.back().location + std::clamp(facts_.outputs.back().type->length, 1, kMostLocations);
+    facts_.outputs.emplace_back(describe(variable)).location = locationIn(*variable.declaration).value_or(next);
   }
 
   void addStorageBlock(const Type& block) {
@@ -136,7 +169,7 @@ class FactGatherer {
     std::optional<int> location;
     for (const auto& [token, value] : declaration.layout) {
       if (value == nullptr || !tree_.token(token).is("location")) continue;
-      location = static_cast<int>(std::clamp<double>(evaluateScalar(*value).value_or(0), 0, INT_MAX));
+      location = static_cast<int>(std::clamp<double>(evaluateScalar(*value).value_or(0), 0, kMostLocations));
     }
     return location;
   }

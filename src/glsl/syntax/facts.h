@@ -21,6 +21,8 @@ struct DeclaredName {
   bool isWritten = false;
   int usedLength = 0;  // of an array: up to its highest constant index, or INT_MAX
 
+  bool hasInitialiser = false;  // of a uniform
+
   // Of a member of a uniform block.
   std::string block;
   std::string instance;
@@ -56,6 +58,11 @@ struct ShaderFacts {
   bool writesSampleMask = false;
   bool fetchesFramebuffer = false;
   bool writesMemory = false;  // storage, images or atomic counters
+  bool writesPointSize = false;
+  int clipDistances = 0;  // how many elements of gl_ClipDistance it writes
+
+  // As a layout qualifier names it: what a geometry shader takes, or what a tessellation evaluation shader makes.
+  std::string primitive;
 
   // The output of a fragment shader that goes to a pass's target of that index, if any.
   [[nodiscard]] const DeclaredName* outputAt(int location) const;

@@ -7,11 +7,6 @@
 namespace glshot {
 namespace {
 
-template <typename Function>
-Function eglFunction(const char* name) {
-  return reinterpret_cast<Function>(eglGetProcAddress(name));
-}
-
 Device describe(int number, EGLDeviceEXT handle) {
   const auto query = eglFunction<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
   const char* extensions = query(handle, EGL_EXTENSIONS);
@@ -34,7 +29,6 @@ bool listsExtension(const char* extensions, std::string_view name) {
 
 std::vector<Device> listDevices() {
   std::vector<Device> devices;
-  // eglGetProcAddress answers for any name, so only the extension list says what exists.
   const char* extensions = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
   if (listsExtension(extensions, "EGL_EXT_platform_device") &&
       (listsExtension(extensions, "EGL_EXT_device_enumeration") || listsExtension(extensions, "EGL_EXT_device_base"))) {

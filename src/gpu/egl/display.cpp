@@ -16,17 +16,19 @@ Display::Display(Device device)
 
 Display::~Display() { eglTerminate(handle_); }
 
-EGLConfig Display::chooseConfig() const {
+EGLConfig Display::chooseConfig(Api api) const {
   // The default surface type is a window, which matches nothing. Without an alpha size, 10-bit configs sort first.
-  constexpr EGLint kWanted[] = {
-      EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT, EGL_ALPHA_SIZE, 8, EGL_NONE};
+  const EGLint drawnWith = api == Api::Es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT;
+  const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, drawnWith, EGL_ALPHA_SIZE, 8,
+                           EGL_NONE};
   EGLConfig config = nullptr;
   EGLint count = 0;
-  if (eglChooseConfig(handle_, kWanted, &config, 1, &count) != EGL_TRUE) {
+  if (eglChooseConfig(handle_, wanted, &config, 1, &count) != EGL_TRUE) {
     throwEglFailure("choosing a config (eglChooseConfig)");
   }
   if (count == 0) {
-    throw environmentFailure({}, "choosing a config (eglChooseConfig) failed: none has OpenGL ES 3.0 on a pbuffer");
+    throw environmentFailure({}, "choosing a config (eglChooseConfig) failed: none has {} on a pbuffer",
+                             api == Api::Es ? "OpenGL ES 3.0" : "OpenGL");
   }
   return config;
 }

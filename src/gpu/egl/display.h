@@ -4,6 +4,8 @@
 
 namespace glshot {
 
+enum class Api { Es, Desktop };
+
 // An initialised EGL display and its pbuffer config. One eglTerminate ends every context, so they share this owner.
 class Display {
  public:
@@ -14,7 +16,7 @@ class Display {
 
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] EGLDisplay handle() const { return handle_; }
-  [[nodiscard]] EGLConfig chooseConfig() const;
+  [[nodiscard]] EGLConfig chooseConfig(Api api) const;
   [[nodiscard]] bool has(std::string_view extension) const;
 
  private:

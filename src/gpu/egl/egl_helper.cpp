@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "gpu/egl/egl_error.h"
+#include "gpu/gl/quirks.h"
 
 namespace glshot {
 namespace {
@@ -19,8 +20,24 @@ std::string_view adviceFor(std::string_view choice, bool wasTried) {
 // Mesa falls back to software without a word when it has no driver for a GPU.
 bool currentRendererIsSoftware() {
   const auto* name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
-  const std::string_view renderer = name ? name : "";
-  return renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");
+  return gl::isSoftwareRenderer(name ? name : "");
+}
+
+// Unless it is asked for, a GPU's reset goes unreported, and the picture is whatever the memory holds.
+std::vector<EGLint> contextAttributes(Api api, bool reportsResets) {
+  std::vector<EGLint> attributes{EGL_CONTEXT_MAJOR_VERSION, 3};
+  if (api == Api::Desktop) {
+    // Only this profile takes every #version.
+    attributes.insert(attributes.end(), {EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                         EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT});
+  }
+  if (reportsResets) {
+    attributes.insert(attributes.end(), {api == Api::Es ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+                                                        : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                         EGL_LOSE_CONTEXT_ON_RESET});
+  }
+  attributes.push_back(EGL_NONE);
+  return attributes;
 }
 
 }  // namespace
@@ -35,7 +52,7 @@ std::unique_ptr<EglHelper> EglHelper::open(std::string_view choice) {
   const std::vector<Device> candidates = candidatesFor(choice, devices);
   for (const Device& device : candidates) {
     try {
-      auto helper = start(std::make_shared<Display>(device), EGL_NO_CONTEXT);
+      auto helper = start(std::make_shared<Display>(device), Api::Es, EGL_NO_CONTEXT);
       if (choice != (helper->isSoftware() ? "gpu" : "software")) return helper;
       reasons[device.number] += helper->isSoftware() ? ": draws in software" : ": draws on a GPU";
     } catch (const ContextLost&) {
@@ -48,13 +65,15 @@ std::unique_ptr<EglHelper> EglHelper::open(std::string_view choice) {
                            adviceFor(choice, !candidates.empty()));
 }
 
-std::unique_ptr<EglHelper> EglHelper::openShared() const { return start(display_, context_); }
+std::unique_ptr<EglHelper> EglHelper::openShared() const { return start(display_, api_, context_); }
 
-std::unique_ptr<EglHelper> EglHelper::start(std::shared_ptr<const Display> display, EGLContext shareWith) {
+std::unique_ptr<EglHelper> EglHelper::openDesktop() const { return start(display_, Api::Desktop, EGL_NO_CONTEXT); }
+
+std::unique_ptr<EglHelper> EglHelper::start(std::shared_ptr<const Display> display, Api api, EGLContext shareWith) {
   // Owned from the first step, so that a later failure undoes the earlier ones.
-  std::unique_ptr<EglHelper> helper(new EglHelper(std::move(display)));
+  std::unique_ptr<EglHelper> helper(new EglHelper(std::move(display), api));
   EGLDisplay handle = helper->display_->handle();
-  EGLConfig config = helper->display_->chooseConfig();
+  EGLConfig config = helper->display_->chooseConfig(api);
   helper->createContext(config, shareWith);
 
   constexpr EGLint kSize[] = {EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
@@ -68,16 +87,12 @@ std::unique_ptr<EglHelper> EglHelper::start(std::shared_ptr<const Display> displ
 }
 
 void EglHelper::createContext(EGLConfig config, EGLContext shareWith) {
-  if (eglBindAPI(EGL_OPENGL_ES_API) != EGL_TRUE) throwEglFailure("choosing OpenGL ES (eglBindAPI)");
-  std::vector<EGLint> attributes{EGL_CONTEXT_MAJOR_VERSION, 3};
-  if (display_->has("EGL_EXT_create_context_robustness")) {
-    // Otherwise a GPU reset goes unreported, and the picture is whatever the memory holds.
-    attributes.insert(attributes.end(),
-                      {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT, EGL_LOSE_CONTEXT_ON_RESET_EXT});
-  }
-  attributes.push_back(EGL_NONE);
+  const std::string_view name = api_ == Api::Es ? "OpenGL ES 3" : "OpenGL 3.3";
+  if (eglBindAPI(api_ == Api::Es ? EGL_OPENGL_ES_API : EGL_OPENGL_API) != EGL_TRUE)
+    throwEglFailure(fmt::format("choosing {} (eglBindAPI)", name));
+  const std::vector<EGLint> attributes = contextAttributes(api_, display_->has("EGL_EXT_create_context_robustness"));
   context_ = eglCreateContext(display_->handle(), config, shareWith, attributes.data());
-  if (context_ == EGL_NO_CONTEXT) throwEglFailure("creating an OpenGL ES 3 context (eglCreateContext)");
+  if (context_ == EGL_NO_CONTEXT) throwEglFailure(fmt::format("creating an {} context (eglCreateContext)", name));
 }
 
 EglHelper::~EglHelper() {

@@ -12,11 +12,13 @@ namespace glshot {
 // unsmoothed, and a program used on a pbuffer and then on a framebuffer object has its gl_FragCoord flipped.
 class EglHelper {
  public:
-  // On the first device of a --device value that starts.
+  // OpenGL ES, on the first device of a --device value that starts.
   static std::unique_ptr<EglHelper> open(std::string_view choice);
 
   // On the same display, sharing this one's textures and buffers.
   [[nodiscard]] std::unique_ptr<EglHelper> openShared() const;
+  // Desktop OpenGL on the same display, sharing nothing.
+  [[nodiscard]] std::unique_ptr<EglHelper> openDesktop() const;
 
   EglHelper(const EglHelper&) = delete;
   EglHelper& operator=(const EglHelper&) = delete;
@@ -29,11 +31,12 @@ class EglHelper {
   [[nodiscard]] bool isSoftware() const { return software_; }
 
  private:
-  explicit EglHelper(std::shared_ptr<const Display> display) : display_(std::move(display)) {}
-  static std::unique_ptr<EglHelper> start(std::shared_ptr<const Display> display, EGLContext shareWith);
+  EglHelper(std::shared_ptr<const Display> display, Api api) : display_(std::move(display)), api_(api) {}
+  static std::unique_ptr<EglHelper> start(std::shared_ptr<const Display> display, Api api, EGLContext shareWith);
   void createContext(EGLConfig config, EGLContext shareWith);
 
   std::shared_ptr<const Display> display_;
+  Api api_;
   EGLContext context_ = EGL_NO_CONTEXT;
   EGLSurface surface_ = EGL_NO_SURFACE;
   bool software_ = false;

@@ -15,6 +15,12 @@
 
 namespace glshot::gl {
 
+// Desktop OpenGL's, which the headers of OpenGL ES lack.
+constexpr GLenum kClipDistance0 = 0x3000;
+constexpr GLenum kProgramPointSize = 0x8642;
+constexpr GLenum kPointSprite = 0x8861;
+constexpr GLenum kSeamlessCubeMaps = 0x884F;
+
 // Whether this thread's calls are logged to standard error, and checked one by one.
 inline thread_local bool tracing = false;
 

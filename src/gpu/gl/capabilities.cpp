@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
 #include "gpu/gl/call.h"
 
 namespace glshot::gl {
@@ -19,6 +20,19 @@ std::array<GLint, kValues> integers(GLenum name) {
 
 int integer(GLenum name) { return integers<1>(name)[0]; }
 
+// Desktop OpenGL of this version has all that ES 3.2 adds to ES 3.0, as far as glshot uses it.
+constexpr int kDesktopLikeEs32 = 430;
+
+void describeAsEs(Capabilities& desktop) {
+  desktop.desktopVersion = desktop.version;
+  desktop.version = desktop.desktopVersion >= kDesktopLikeEs32 ? 320 : 300;
+  desktop.extensions.insert({"GL_EXT_texture_norm16", "GL_EXT_color_buffer_float", "GL_EXT_color_buffer_half_float",
+                             "GL_EXT_float_blend", "GL_OES_texture_float_linear", "GL_OES_draw_buffers_indexed"});
+  // The built-in shaders are GLSL ES, and surfaces are made as they are there.
+  for (const char* extension : {"GL_ARB_ES3_compatibility", "GL_ARB_texture_storage", "GL_ARB_internalformat_query"})
+    desktop.requireExtension(extension, "desktop GLSL", {});
+}
+
 }  // namespace
 
 Capabilities Capabilities::query() {
@@ -29,10 +43,12 @@ Capabilities Capabilities::query() {
   found.shadingLanguage = text(GL(glGetString, GL_SHADING_LANGUAGE_VERSION));
   found.version = 100 * integer(GL_MAJOR_VERSION) + 10 * integer(GL_MINOR_VERSION);
   const std::string extensions = text(GL(glGetString, GL_EXTENSIONS));
-  for (size_t start = 0, end = 0; start < extensions.size(); start = end + 1) {
-    end = std::min(extensions.find(' ', start), extensions.size());
-    found.extensions.insert(extensions.substr(start, end - start));
-  }
+  for (const std::string_view name : split(extensions, ' ')) found.extensions.emplace(name);
+  if (!found.versionText.starts_with("OpenGL ES")) describeAsEs(found);
+  found.quirks = quirksOf({found.renderer, found.versionText});
+  found.hasGeometry = found.version >= 320 || found.isDesktop() || found.has("GL_EXT_geometry_shader");
+  if (found.version >= 320 || found.has("GL_EXT_tessellation_shader") || found.has("GL_ARB_tessellation_shader"))
+    found.patchSize = integer(GL_MAX_PATCH_VERTICES);
 
   found.textureSize = integer(GL_MAX_TEXTURE_SIZE);
   found.cubeSize = integer(GL_MAX_CUBE_MAP_TEXTURE_SIZE);
@@ -58,10 +74,18 @@ Capabilities Capabilities::query() {
   return found;
 }
 
+bool Capabilities::has(Quirk quirk) const { return std::ranges::count(quirks, quirk, &QuirkEntry::quirk) > 0; }
+
+void Capabilities::require(bool isThere, int es, int desktop, std::string_view feature, const Location& where) const {
+  if (isThere) return;
+  const auto spelt = [](int number) { return fmt::format("{}.{}", number / 100, number / 10 % 10); };
+  throw environmentFailure(where, "{} needs OpenGL {}, and {} has {}", feature,
+                           isDesktop() ? spelt(desktop) : "ES " + spelt(es), renderer,
+                           spelt(isDesktop() ? desktopVersion : version));
+}
+
 void Capabilities::requireVersion(int needed, std::string_view feature, const Location& where) const {
-  if (version >= needed) return;
-  throw environmentFailure(where, "{} needs OpenGL ES {}.{}, and {} has {}.{}", feature, needed / 100, needed / 10 % 10,
-                           renderer, version / 100, version / 10 % 10);
+  require(version >= needed, needed, kDesktopLikeEs32, feature, where);
 }
 
 void Capabilities::requireExtension(std::string_view extension, std::string_view feature, const Location& where) const {

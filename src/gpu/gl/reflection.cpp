@@ -61,6 +61,22 @@ std::vector<Uniform> uniformsOf(GLuint program) {
   return uniforms;
 }
 
+std::vector<uint32_t> valueOf(GLuint program, const Uniform& uniform) {
+  const size_t each = uniform.type.components();
+  std::vector<uint32_t> words(each * uniform.elements);
+  for (int element = 0; element < uniform.elements; ++element) {
+    const std::string name = uniform.isArray ? uniform.name + '[' + std::to_string(element) + ']' : uniform.name;
+    const GLint location = GL(glGetUniformLocation, program, name.c_str());
+    uint32_t* into = &words[each * element];
+    switch (uniform.type.scalar) {
+      case Scalar::Float: GL(glGetUniformfv, program, location, reinterpret_cast<GLfloat*>(into)); break;
+      case Scalar::UInt: GL(glGetUniformuiv, program, location, into); break;
+      default: GL(glGetUniformiv, program, location, reinterpret_cast<GLint*>(into));
+    }
+  }
+  return words;
+}
+
 std::vector<Block> uniformBlocksOf(GLuint program) {
   std::vector<Block> blocks;
   for (GLuint index = 0, count = programCount(program, GL_ACTIVE_UNIFORM_BLOCKS); index < count; ++index) {

@@ -35,6 +35,9 @@ std::vector<Variable> attributesOf(GLuint program);
 std::vector<Uniform> uniformsOf(GLuint program);
 std::vector<Block> uniformBlocksOf(GLuint program);
 
+// What a uniform outside any block holds, as setUniform takes it.
+std::vector<uint32_t> valueOf(GLuint program, const Uniform& uniform);
+
 // Needs ES 3.1.
 std::vector<Block> storageBlocksOf(GLuint program);
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "load/read/animation.h"
 #include "load/read/geometry.h"
+#include "load/read/primitives.h"
 #include "load/read/state.h"
 
 namespace glshot {
@@ -64,9 +65,10 @@ void checkSamplerResolution(const Value& value, const Settings& settings) {
 }
 
 bool declaresUniform(const GivenShaders& given, const std::string& name) {
-  return std::ranges::any_of(std::array{given.vertex, given.fragment, given.compute}, [&](const SharedShader& shader) {
+  const auto declares = [&](const SharedShader& shader) {
     return shader && findDeclared(shader->facts.uniforms, name) != nullptr;
-  });
+  };
+  return declares(given.compute) || std::ranges::any_of(given.drawing(), declares);
 }
 
 void checkCompute(const Settings& settings, const OpenPass& open) {
@@ -120,10 +122,9 @@ ShadersBelow DrawReader::read(const Settings& settings, const Location& where, O
   }
 
   if (given.fragment && given.fragment->isShadertoy) shadertoyInputs_.addTo(draw);
-  used.shaders = {given.vertex, given.fragment};
-  used.shaders.erase(nullptr);
+  for (const SharedShader& shader : given.drawing()) used.shaders.insert(shader);
   const bool good = attempt(mistakes, [&] {
-    const bool isPlain = used.isIncomplete || given.vertex || given.fragment || settings.find("effect") != nullptr;
+    const bool isPlain = used.isIncomplete || !given.drawing().empty() || settings.find("effect") != nullptr;
     const PlacedMesh* mesh = usesMesh(settings) ? &meshes_.placed(settings, isPlain, draw.transform.get()) : nullptr;
     if (mesh != nullptr) aimAtMesh(settings, *mesh, draw, open);
     for (const VertexSet& vertexSet : vertexSets_.vertexSets(settings, mesh != nullptr ? mesh->mesh : nullptr)) {
@@ -204,32 +205,36 @@ void DrawReader::aimAtMesh(const Settings& settings, const PlacedMesh& mesh, Dra
 
 void DrawReader::addVertexSet(const Settings& settings, const GivenShaders& given, const VertexSet& vertexSet,
                               const PlacedMesh* mesh, Draw draw, OpenPass& open, ShadersBelow& used) {
-  const bool fullScreen = !given.vertex && !hasGeometry(vertexSet, settings, given);
+  const bool fullScreen = !given.last() && !hasGeometry(vertexSet, settings, given);
   if (fullScreen && !given.fragment) {
     const Json* layout = settings.findOwn("layout");
     if (layout != nullptr && builder_.mistakes.empty())
       throw badInput(layout->keyWhere(), R"("layout" needs "vertices")");
     return;
   }
-  const bool masksAlpha = mesh != nullptr && given.fragment && vertexSet.part->material->alphaMode == AlphaMode::Mask;
+  const bool masksAlpha = mesh != nullptr && given.fragment && given.middle.empty() &&
+                          vertexSet.part->material->alphaMode == AlphaMode::Mask;
   if (mesh != nullptr) addPartState(settings, *mesh, *vertexSet.part, draw);
   if (mesh != nullptr) addPlainInputs(*mesh, *vertexSet.part, given, white_, draw);
   if (fullScreen) draw.state.cull = Cull::None;
   if (!fullScreen && !given.vertex) requirePositions(vertexSet, draw.where);
   const SharedShader fragment =
       given.fragment ? given.fragment : useBuiltInShader(settings, given, vertexSet, draw, used);
+  const SharedShader& next = given.middle.empty() ? fragment : given.middle.front();
   SharedShader vertex = given.vertex ? given.vertex
                         : fullScreen ? programs_.fullScreenVertex(fragment)
-                                     : programs_.geometryVertex(fragment, vertexSet, false);
+                                     : programs_.geometryVertex(next, vertexSet, false);
   attempt(builder_.mistakes, [&] {
     draw.geometry = fullScreen ? cover(settings) : geometry(settings, vertexSet, vertex.get(), draw.where);
   });
-  if (!given.vertex && draw.geometry && draw.geometry->primitive == Primitive::Points) {
+  if (!given.last() && draw.geometry && draw.geometry->primitive == Primitive::Points) {
     addPointSize(meshes_.keys(settings), mesh, open.pixelScale, draw);
     vertex = programs_.geometryVertex(fragment, vertexSet, true);
   }
   used.shaders.insert({vertex, fragment});
-  draw.program = programs_.program({vertex, fragment}, fullScreen, masksAlpha);
+  draw.program =
+      programs_.program(GivenShaders{vertex, fragment, nullptr, given.middle}.drawing(), fullScreen, masksAlpha);
+  if (draw.geometry) checkPrimitive(draw, settings);
   const Json* camera = settings.find("camera");
   if ((camera != nullptr || mesh != nullptr) && !fullScreen && cameras_.key(camera).isFitted()) {
     draw.camera = open.cameras.use(cameras_.key(camera));
@@ -244,6 +249,7 @@ void DrawReader::addPhysicalPart(const Settings& settings, const VertexSet& vert
   addPointSize(meshes_.keys(settings), &mesh, open.pixelScale, draw);
   draw.geometry = geometry(settings, vertexSet, nullptr, draw.where);
   mesh.shading->shade(*vertexSet.part, draw);
+  checkPrimitive(draw, settings);
   used.shaders.insert(draw.program->stages.begin(), draw.program->stages.end());
   // The far side of a blended shell must be drawn before its near side.
   if (draw.sortPoint && draw.state.cull == Cull::None && draw.geometry->primitive == Primitive::Triangles) {
@@ -272,7 +278,7 @@ SharedShader DrawReader::useBuiltInShader(const Settings& settings, const GivenS
       .combine = effect.combine,
       .cutOut = cutsOut,
       .twoSided = vertexSet.part != nullptr};
-  return programs_.builtInFragment(features, given.vertex);
+  return programs_.builtInFragment(features, given.last());
 }
 
 void DrawReader::addToFit(const VertexSet& vertexSet, const Draw& draw, OpenPass& open) {

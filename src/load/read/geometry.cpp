@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "load/json/numbers.h"
+#include "load/read/primitives.h"
 
 namespace glshot {
 namespace {
@@ -17,6 +18,7 @@ struct Range {
   std::optional<int> first;
   std::optional<int> count;
   std::optional<int> instances;
+  std::optional<int> patchSize;
 };
 
 Range readRange(SceneBuilder& builder, const Settings& settings) {
@@ -25,13 +27,10 @@ Range readRange(SceneBuilder& builder, const Settings& settings) {
   builder.read(settings.find("first"), range.first, readInt, 0, INT_MAX);
   builder.read(settings.find("count"), range.count, readInt, 0, INT_MAX);
   builder.read(settings.find("instances"), range.instances, readInt, 0, INT_MAX);
+  builder.read(settings.find("patchSize"), range.patchSize, readInt, 1, INT_MAX);
   const auto failed = [&](std::string_view key, bool isRead) { return settings.find(key) != nullptr && !isRead; };
   if (failed("primitive", range.primitive.has_value()) || failed("count", range.count.has_value())) throw Abandoned();
   return range;
-}
-
-size_t verticesOfOne(Primitive primitive) {
-  return primitive == Primitive::Points ? 1 : primitive < Primitive::Triangles ? 2 : 3;
 }
 
 // How many vertices, or instances, a stream has values for.
@@ -101,7 +100,7 @@ class RangeResolver {
       if (geometry.first > INT_MAX - range.count.value_or(1)) {
         throw badInput(placeOf("first"), R"("first" and "count" add up to more than {})", INT_MAX);
       }
-      return range.count ? *range.count : defaultCount(1, geometry.primitive, "there is no per-vertex data");
+      return range.count ? *range.count : defaultCount(1, geometry, "there is no per-vertex data");
     }
     const size_t held = shape_.indices ? shape_.indices->count : perVertex.front()->second.rows;
     const std::string holds =
@@ -112,7 +111,7 @@ class RangeResolver {
     }
     if (range.count) return *range.count;
     if (!shape_.indices) requireEqualLengths(perVertex);
-    return defaultCount(held - geometry.first, geometry.primitive,
+    return defaultCount(held - geometry.first, geometry,
                         geometry.first == 0 ? holds : fmt::format("{} and \"first\" is {}", holds, geometry.first));
   }
 
@@ -135,13 +134,14 @@ class RangeResolver {
     return value != nullptr ? value->where() : draw_;
   }
 
-  [[nodiscard]] int defaultCount(size_t count, Primitive primitive, std::string_view reason) const {
-    if (count >= verticesOfOne(primitive)) return static_cast<int>(count);
+  [[nodiscard]] int defaultCount(size_t count, const Geometry& geometry, std::string_view reason) const {
+    const size_t needed = verticesOfOne(geometry);
+    if (count >= needed) return static_cast<int>(count);
     const bool hasData =
         shape_.indices || std::ranges::any_of(shape_.streams, &Stream::isPerVertex, &NamedStream::second);
     throw badInput(
-        draw_, "\"{}\" needs at least {} {}, but {}{}", nameOf(words::kPrimitives, primitive), verticesOfOne(primitive),
-        primitive == Primitive::Points ? "vertex" : "vertices", reason,
+        draw_, "\"{}\" needs at least {} {}, but {}{}", nameOf(words::kPrimitives, geometry.primitive), needed,
+        needed == 1 ? "vertex" : "vertices", reason,
         hasData ? "" : R"(; give rows such as [[0, 0], [1, 0], [0, 1]], a "count", or "primitive": "points")");
   }
 
@@ -162,6 +162,7 @@ Geometry makeGeometry(SceneBuilder& builder, const Settings& settings, const Ver
   Geometry geometry;
   geometry.primitive =
       range.primitive.value_or(vertexSet.part != nullptr ? vertexSet.part->geometry.primitive : Primitive::Triangles);
+  geometry.patchSize = range.patchSize.value_or(geometry.patchSize);
   geometry.first = range.first.value_or(0);
   attempt(builder.mistakes, [&] { geometry.instances = resolver.instances(range, perInstance); });
   geometry.count = resolver.count(range, geometry, perVertex);

@@ -48,8 +48,9 @@ bool mayDraw(const Draw& draw, Primitive first, Primitive last) {
   return draw.program->stages.size() > 2 || (draw.geometry->primitive >= first && draw.geometry->primitive <= last);
 }
 
-bool drawsLines(const Draw& draw) { return mayDraw(draw, Primitive::Lines, Primitive::LineLoop); }
-bool drawsTriangles(const Draw& draw) { return mayDraw(draw, Primitive::Triangles, Primitive::TriangleFan); }
+bool drawsLines(const Draw& draw) { return mayDraw(draw, Primitive::Lines, Primitive::LineStripAdjacency); }
+bool drawsTriangles(const Draw& draw) { return mayDraw(draw, Primitive::Triangles, Primitive::TriangleStripAdjacency); }
+bool drawsPatches(const Draw& draw) { return draw.geometry && draw.geometry->primitive == Primitive::Patches; }
 bool hasOwnGeometry(const Draw& draw) { return draw.geometry && !draw.program->fullScreen; }
 bool hasNormals(const Draw& draw) { return draw.geometry && draw.geometry->attributes.contains("a_normal"); }
 bool isTextured(const Draw& draw) { return draw.textures.contains("u_tex0") || draw.textures.contains("u_tex1"); }
@@ -67,8 +68,9 @@ bool shadesPhysically(const DrawOutcome& outcome) {
 
 bool sizesPoints(const DrawOutcome& outcome) {
   return outcome.settings.find("shaders", "vertex") == nullptr &&
-         std::ranges::any_of(outcome.draws,
-                             [](const Draw& draw) { return mayDraw(draw, Primitive::Points, Primitive::Points); });
+         std::ranges::any_of(outcome.draws, [](const Draw& draw) {
+           return draw.program->stages.size() == 2 && mayDraw(draw, Primitive::Points, Primitive::Points);
+         });
 }
 
 struct KeyRule {
@@ -99,6 +101,7 @@ const std::vector<KeyRule>& keyRules() {
        "no geometry here has triangles"},
       {{"frontFace", "polygonOffset"}, anyDraw<drawsTriangles>, "no triangles are drawn here"},
       {{"lineWidth"}, anyDraw<drawsLines>, "no lines are drawn here"},
+      {{"patchSize"}, anyDraw<drawsPatches>, "no patches are drawn here"},
       {{"pointSize"}, sizesPoints, "it is for points that have no vertex shader of their own"},
       {{"layout"},
        [](const DrawOutcome& outcome) { return outcome.settings.find("vertices") != nullptr; },

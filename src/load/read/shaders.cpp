@@ -20,6 +20,11 @@ std::string readDefine(const Json& value) {
   throw wrongValue(value, "a number, a boolean or one line of text");
 }
 
+GlslVersion readGlslVersion(const Json& value) {
+  if (const auto version = parseGlslVersion(value.isString() || value.isNumber() ? value.text : "")) return *version;
+  throw wrongValue(value, kGlslVersions);
+}
+
 ShaderText readSourceLines(const Json& list) {
   ShaderText text{.folder = list.origin->folder};
   for (const Json& line : readItems(list, 1, SIZE_MAX, "a path, or a list of source lines")) {
@@ -55,9 +60,14 @@ ShaderReader::Defines ShaderReader::definesOf(const Settings& settings) {
   return defines;
 }
 
+GlslVersion ShaderReader::versionOf(const Settings& settings) {
+  const Json* value = settings.find("glsl");
+  return value == nullptr ? GlslVersion{} : versions_.get(value, [&] { return readGlslVersion(*value); });
+}
+
 SharedShader ShaderReader::analyse(const Key& key, const ShadertoySetting& setting) {
-  const auto& [text, stage, defines] = key;
-  const ShaderSettings settings{defines, includeFolders_, driverMacros_};
+  const auto& [text, stage, defines, version] = key;
+  const ShaderSettings settings{defines, includeFolders_, driverMacros_, version};
   SharedShader shader = stage == Stage::Fragment ? readFragmentShader(*text, setting, settings, inputs_)
                                                  : readShader(*text, stage, settings, inputs_);
   if (!shader->isShadertoy) plain_.emplace(key, shader);
@@ -65,7 +75,7 @@ SharedShader ShaderReader::analyse(const Key& key, const ShadertoySetting& setti
 }
 
 SharedShader ShaderReader::read(const Json& value, Stage stage, const Settings& settings, ShadertoySetting setting) {
-  const Key key{&textOf(value), stage, definesOf(settings)};
+  const Key key{&textOf(value), stage, definesOf(settings), versionOf(settings)};
   if (const auto known = plain_.find(key); known != plain_.end()) return known->second;
   setting.isExported = value.isImported();
   return shaders_.get({key, setting}, [&] { return analyse(key, setting); });
@@ -74,7 +84,7 @@ SharedShader ShaderReader::read(const Json& value, Stage stage, const Settings& 
 bool ShaderReader::isShadertoy(const Settings& settings) {
   const Json* value = settings.find("shaders", "fragment");
   Key key;
-  const auto findKey = [&] { key = {&textOf(*value), Stage::Fragment, definesOf(settings)}; };
+  const auto findKey = [&] { key = {&textOf(*value), Stage::Fragment, definesOf(settings), versionOf(settings)}; };
   if (value == nullptr || !attempt(mistakes_, findKey)) return false;
   SharedShader shader;
   ErrorList reportedLater;

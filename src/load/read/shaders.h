@@ -27,10 +27,11 @@ class ShaderReader {
 
  private:
   using Defines = std::map<std::string, std::string>;
-  using Key = std::tuple<const ShaderText*, Stage, Defines>;
+  using Key = std::tuple<const ShaderText*, Stage, Defines, GlslVersion>;
 
   const ShaderText& textOf(const Json& value);
   Defines definesOf(const Settings& settings);
+  GlslVersion versionOf(const Settings& settings);
   SharedShader analyse(const Key& key, const ShadertoySetting& setting);
 
   ErrorList& mistakes_;
@@ -41,6 +42,7 @@ class ShaderReader {
   Memo<Path, ShaderText> files_;
   Memo<const Json*, ShaderText> written_;
   Memo<const Json*, std::string> defines_;
+  Memo<const Json*, GlslVersion> versions_;
   Memo<std::pair<Key, ShadertoySetting>, SharedShader> shaders_;
   std::map<Key, SharedShader> plain_;  // those that no ShadertoySetting changes
 };

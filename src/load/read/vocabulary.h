@@ -30,10 +30,10 @@ constexpr auto joined(const Lists&... lists) {
 // A scene takes kFile, kScene, kPass and kDraw; a variant all but kFile; a pass the last two.
 inline constexpr auto kFile = list("$schema", "version", "extends", "variants");
 inline constexpr auto kScene = list("description", "size", "samples", "opaque", "frames", "fps", "audio", "targets",
-                                    "buffers", "precision", "tolerance", "expect", "golden", "passes");
+                                    "buffers", "glsl", "precision", "tolerance", "expect", "golden", "passes");
 inline constexpr auto kPass = list("target", "clear", "face", "repeat", "dispatch", "draws");
 // Draws that agree in the keys of one of these three lists share what is read from them.
-inline constexpr auto kRange = list("primitive", "first", "count", "instances");
+inline constexpr auto kRange = list("primitive", "first", "count", "instances", "patchSize");
 inline constexpr auto kState = list("blend", "depth", "stencil", "cull", "frontFace", "viewport", "scissor",
                                     "colorMask", "lineWidth", "polygonOffset");
 inline constexpr auto kMesh = list("environment", "exposure", "toneMap", "animation", "up", "turntable", "pointSize");
@@ -50,7 +50,8 @@ inline constexpr auto kBuffer = list("type", "data", "file", "bytes");
 inline constexpr auto kTolerance = list("levels", "pixels", "ignoreEdges", "flip", "ignore");
 inline constexpr auto kExpectation =
     list("description", "pixel", "rect", "color", "target", "buffer", "type", "offset", "values", "frame", "tolerance");
-inline constexpr auto kShaders = list("vertex", "fragment", "compute");
+inline constexpr auto kShaders =  // in the order of Stage
+    list("vertex", "tessControl", "tessEvaluation", "geometry", "fragment", "compute");
 inline constexpr auto kVertexFile = list("file", "stride");
 inline constexpr auto kLayoutEntry = list("name", "size", "type", "normalized", "offset");
 inline constexpr auto kAttribute = list("data", "buffer", "size", "type", "normalized", "offset", "stride", "divisor");
@@ -90,6 +91,11 @@ inline constexpr auto kPrimitives = std::to_array<Word<Primitive>>({
     {"line-strip", Primitive::LineStrip},
     {"line-loop", Primitive::LineLoop},
     {"points", Primitive::Points},
+    {"lines-adjacency", Primitive::LinesAdjacency},
+    {"line-strip-adjacency", Primitive::LineStripAdjacency},
+    {"triangles-adjacency", Primitive::TrianglesAdjacency},
+    {"triangle-strip-adjacency", Primitive::TriangleStripAdjacency},
+    {"patches", Primitive::Patches},
 });
 
 inline constexpr auto kScalarTypes = std::to_array<Word<ScalarType>>({

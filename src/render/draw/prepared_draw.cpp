@@ -83,6 +83,8 @@ void PreparedDraw::prepareRaster() {
                          where);
   }
   driver.requireAtMost(std::lround(raster_.lineWidth), driver.lineWidth, "the line width", where);
+  if (const Geometry& geometry = *site_.draw.geometry; geometry.primitive == Primitive::Patches)
+    driver.requireAtMost(geometry.patchSize, driver.patchSize, "the number of vertices in a patch", where);
 
   needsStraightColor_ = workspace.isPremultiplied(site_.pass) && !leavePremultiplied(raster_);
   if (needsStraightColor_) {
@@ -92,9 +94,8 @@ void PreparedDraw::prepareRaster() {
         where);
   }
   const bool blends = raster_.blend != Blend{};
-  // llvmpipe compiles a shader twice when blending is off. So turn it on with factors of one and zero, which leaves
-  // 8-bit colours the same.
-  bool savesVariant = driver.isLlvmpipe();
+  // Blending with factors of one and zero leaves 8-bit colours the same.
+  bool savesVariant = driver.has(gl::Quirk::RecompilesWithoutBlending);
   for (const Surface* surface : workspace.surfacesOf(site_.pass)) {
     const SurfaceSpec& spec = surface->spec;
     savesVariant = savesVariant && spec.color.format == GL_RGBA8;
@@ -179,6 +180,7 @@ void PreparedDraw::applyRasterOnTile(const Rect& tile) const {
 void PreparedDraw::drawPrimitives() const {
   const Geometry& geometry = *site_.draw.geometry;
   const GLenum mode = toGl(geometry.primitive);
+  if (mode == GL_PATCHES) site_.workspace.context.setPatchSize(geometry.patchSize);
   if (const auto& indices = geometry.indices) {
     GL(glDrawElementsInstanced, mode, geometry.count, toGl(indices->type),
        gl::bufferOffset(bytesOf(indices->type) * geometry.first), geometry.instances);

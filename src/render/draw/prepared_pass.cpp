@@ -24,7 +24,8 @@ PreparedPass::PreparedPass(Workspace& workspace, const Pass& pass, DrawObjects& 
   draws_.reserve(pass.draws.size());
   for (const Draw& draw : pass.draws) {
     if (!errors.attempt([&] { draws_.emplace_back(DrawSite{workspace, pass, draw}, objects); })) continue;
-    if (draws_.back().needsStraightColor() && !alphaSwitch_) alphaSwitch_.emplace(300, kSwitchAlpha);
+    if (draws_.back().needsStraightColor() && !alphaSwitch_)
+      alphaSwitch_.emplace(workspace.context.driver, 300, kSwitchAlpha);
     for (const SamplerSet::Unit& unit : draws_.back().samplers().units()) {
       if (unit.attachment) sampled_[unit.attachment] = unit.frozen;
     }

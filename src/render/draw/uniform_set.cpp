@@ -69,14 +69,15 @@ std::shared_ptr<const Value> findThroughBlock(const std::string& name, const Dec
 }
 
 // Null for one that needs none. `block` is empty for a uniform outside any.
-std::shared_ptr<const Value> valueFor(const gl::Uniform& uniform, const std::string& block, const Draw& draw) {
+std::shared_ptr<const Value> valueFor(const gl::Uniform& uniform, const std::string& block, bool hasInitialiser,
+                                      const Draw& draw) {
   const auto declaration = [&] { return declarationOf(draw, &ShaderFacts::uniforms, uniform.name, block); };
   if (uniform.type.kind == gl::Type::Kind::Unsupported) {
-    throw errorAtDeclaration(
-        draw, declarationOf(draw, &ShaderFacts::samplers, uniform.name),
-        fmt::format("uniform \"{}\" has a type that a scene cannot give: images, atomic counters, and multisample, "
-                    "buffer and cube array samplers are not supported",
-                    uniform.name));
+    throw errorAtDeclaration(draw, declarationOf(draw, &ShaderFacts::samplers, uniform.name),
+                             fmt::format("uniform \"{}\" has a type that a scene cannot give: doubles, images, atomic "
+                                         "counters, subroutines, and 1D, rectangle, multisample, "
+                                         "buffer and cube array samplers are not supported",
+                                         uniform.name));
   }
   const std::optional<DeclaredName> member = block.empty() ? std::nullopt : declaration();
   if (auto given = member ? findThroughBlock(uniform.name, *member, block, draw) : nullptr) return given;
@@ -90,6 +91,7 @@ std::shared_ptr<const Value> valueFor(const gl::Uniform& uniform, const std::str
   if (builtIn && (builtIn->kind != BuiltIn::SamplerResolution || draw.textures.contains(builtIn->sampler))) {
     return std::make_shared<Value>(Value{*builtIn});
   }
+  if (hasInitialiser) return nullptr;
   // The driver keeps every member of a block, padding included.
   if (member && !member->isRead) return nullptr;
   const auto near = nearestName(root, builtInNames(), 2);
@@ -117,7 +119,8 @@ UniformSet::UniformSet(Program& program, const DrawSite& site) : program_(&progr
     errors.attempt([&] {
       const gl::Uniform& uniform = program.uniforms[index];
       Entry& entry = entries_[index];
-      entry.value = valueFor(uniform, blockOf(uniform, program), site.draw);
+      entry.words = program.initial[index];
+      entry.value = valueFor(uniform, blockOf(uniform, program), !entry.words.empty(), site.draw);
       if (!entry.value) return;
       entry.changes = changesWithTime(*entry.value, site.draw);
       evaluateUniform(*entry.value, uniform, blockOf(uniform, program), site, first, entry.words);

@@ -15,9 +15,10 @@ constexpr std::string_view kResolve =
 
 }  // namespace
 
-CoverProgram::CoverProgram(int version, std::string_view fragment) {
-  const ProgramSource source{{readStockShader("vertex shader", Stage::Vertex, {version}, kCover),
-                              readStockShader("fragment shader", Stage::Fragment, {version}, fragment)}};
+CoverProgram::CoverProgram(const gl::Capabilities& driver, int version, std::string_view fragment) {
+  const GlslVersion dialect = driver.isDesktop() ? GlslVersion{330, false} : GlslVersion{version};
+  const ProgramSource source{{readStockShader("vertex shader", Stage::Vertex, dialect, kCover),
+                              readStockShader("fragment shader", Stage::Fragment, dialect, fragment)}};
   program_.object = linkStages(prepareProgram(source, {}).stages);
 }
 
@@ -37,7 +38,8 @@ void CoverProgram::draw(StateCache& state, Size size) const {
 ConversionPass::ConversionPass(Context& context, Attachment& source, const Location& where)
     : context_(&context),
       source_(&source),
-      program_(source.spec().samplesAsTexture ? CoverProgram(310, kResolve) : CoverProgram(300, kDepth)),
+      program_(source.spec().samplesAsTexture ? CoverProgram(context.driver, 310, kResolve)
+                                              : CoverProgram(context.driver, 300, kDepth)),
       converted_({.format = {Channels::Rgba, Storage::Float},
                   .color = {source.spec().size, GL_RGBA32F},
                   .name = "the picture",

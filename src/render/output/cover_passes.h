@@ -9,7 +9,8 @@ namespace glshot {
 // One of the renderer's own fragment shaders, drawn over a whole surface.
 class CoverProgram {
  public:
-  CoverProgram(int version, std::string_view fragment);
+  // `version` is of GLSL ES.
+  CoverProgram(const gl::Capabilities& driver, int version, std::string_view fragment);
 
   void setInteger(StateCache& state, const char* uniform, int value) const;
   // Onto the bound framebuffer.

@@ -17,7 +17,8 @@ class Context {
   // A colour mask for one of a pass's targets, which needs ES 3.2 or an extension.
   void requireMaskOfEachTarget(const Location& where) const;
   void maskTarget(int location, const ColorMask& mask) const;
-  // Before ES 3.2, glGetError need not tell of a reset, and the picture is whatever the memory holds.
+  void setPatchSize(int vertices) const;
+  // glGetError need not tell of a reset, and the picture is whatever the memory holds.
   void throwIfReset() const;
 
   const bool software;
@@ -26,6 +27,7 @@ class Context {
   StateCache state;
 
  private:
+  PFNGLGETGRAPHICSRESETSTATUSPROC resetStatus_;  // null where the driver cannot tell
   std::map<Sampling, gl::Sampler> samplers_;
 };
 

@@ -12,8 +12,9 @@ GLenum pick(Enum value, std::initializer_list<GLenum> constants) {
 }  // namespace
 
 GLenum toGl(Primitive primitive) {
-  return pick(primitive,
-              {GL_POINTS, GL_LINES, GL_LINE_STRIP, GL_LINE_LOOP, GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN});
+  return pick(primitive, {GL_POINTS, GL_LINES, GL_LINE_STRIP, GL_LINE_LOOP, GL_LINES_ADJACENCY, GL_LINE_STRIP_ADJACENCY,
+                          GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_TRIANGLES_ADJACENCY,
+                          GL_TRIANGLE_STRIP_ADJACENCY, GL_PATCHES});
 }
 
 GLenum toGl(CompareFunc func) {

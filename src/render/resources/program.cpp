@@ -33,10 +33,13 @@ gl::Shader compile(const PreparedStage& stage) {
   throw compileError(stage, log.data());
 }
 
-// Linking adds nothing for one stage, since the stock ones fit whatever it is.
+// Where some stages are stock ones, linking adds nothing: they fit whatever the others are.
 void checkAsDeclared(const PreparedProgram& prepared) {
-  if (prepared.asDeclared.size() == 1) compile(prepared.asDeclared.front());
-  if (prepared.asDeclared.size() > 1) linkStages(prepared.asDeclared);
+  if (prepared.asDeclared.size() == prepared.stages.size()) {
+    linkStages(prepared.asDeclared);
+  } else {
+    for (const PreparedStage& stage : prepared.asDeclared) compile(stage);
+  }
 }
 
 // The driver lists a member as "Block.member" where the block has an instance name, and once for a whole array of
@@ -60,7 +63,17 @@ void addSamplers(const gl::Uniform& uniform, Program& program) {
   GL(glUniform1iv, uniform.location, uniform.elements, units.data());
 }
 
-void reflectUniforms(Program& program) {
+// `uniform` still has the driver's name.
+std::vector<uint32_t> initialValueOf(const gl::Uniform& uniform, const ProgramSource& source, GLuint program) {
+  const bool hasInitialiser = std::ranges::any_of(source.stages, [&](const SharedShader& shader) {
+    const DeclaredName* declared = findDeclared(shader->facts.uniforms, userName(uniform.name));
+    return declared != nullptr && declared->hasInitialiser;
+  });
+  const bool isReadable = uniform.block < 0 && uniform.type.kind == gl::Type::Kind::Numbers;
+  return hasInitialiser && isReadable ? gl::valueOf(program, uniform) : std::vector<uint32_t>{};
+}
+
+void reflectUniforms(const ProgramSource& source, Program& program) {
   const GLuint object = program.object.get();
   program.uniformBlocks = gl::uniformBlocksOf(object);
   // Binding points are glshot's to give, so blocks that name none do not meet at 0.
@@ -70,6 +83,7 @@ void reflectUniforms(Program& program) {
   }
   program.use();
   for (gl::Uniform& uniform : gl::uniformsOf(object)) {
+    std::vector<uint32_t> initial = initialValueOf(uniform, source, object);
     uniform.name = userName(uniform.name);
     if (uniform.block >= 0) {
       addBlockMember(std::move(uniform), program);
@@ -82,8 +96,9 @@ void reflectUniforms(Program& program) {
     } else if (uniform.name != kNeverUniform) {
       program.uniforms.push_back(std::move(uniform));
     }
+    program.initial.resize(program.uniforms.size(), initial);
   }
-  program.uploaded.resize(program.uniforms.size());
+  program.uploaded = program.initial;
 }
 
 void reflectStorage(Program& program) {
@@ -95,6 +110,18 @@ void reflectStorage(Program& program) {
       program.storageBlocks.push_back(std::move(block));
     }
   }
+}
+
+void requireStage(const ShaderSource& shader, const gl::Capabilities& driver) {
+  const std::string feature = fmt::format("a {} shader", nameOf(shader.stage));
+  if (shader.stage == Stage::Compute) driver.requireVersion(310, feature, shader.where);
+  if (shader.stage == Stage::Geometry) driver.require(driver.hasGeometry, 320, 320, feature, shader.where);
+  if (shader.stage == Stage::TessControl || shader.stage == Stage::TessEvaluation)
+    driver.require(driver.patchSize > 0, 320, 400, feature, shader.where);
+  if (shader.isStock) return;
+  const int number = shader.version.number;
+  driver.require(number <= (driver.isDesktop() ? driver.desktopVersion : driver.version), number, number, "this shader",
+                 shader.placeOfVersion());
 }
 
 }  // namespace
@@ -128,29 +155,25 @@ void Program::use() const {
 }
 
 std::shared_ptr<Program> ProgramCache::get(const ProgramSource& source, bool tiled) {
-  for (const SharedShader& shader : source.stages) {
-    if (shader->stage == Stage::Compute) driver_.requireVersion(310, "a compute shader", shader->where);
-    if (shader->version.isEs && !shader->isStock)
-      driver_.requireVersion(shader->version.number, "this shader", shader->where);
-  }
-  const PreparedProgram prepared = prepareProgram(source, {.probeLoops = driver_.isLlvmpipe() && driver_.version >= 310,
-                                                           .hideZeroDivisors = driver_.isLlvmpipe(),
-                                                           .setPointSize = !driver_.isLlvmpipe(),
-                                                           .tiled = tiled});
+  for (const SharedShader& shader : source.stages) requireStage(*shader, driver_);
+  const PreparedProgram prepared =
+      prepareProgram(source, {.probeLoops = driver_.has(gl::Quirk::LoopBudget) && driver_.version >= 310,
+                              .hideZeroDivisors = driver_.has(gl::Quirk::DivisionByConstantZero),
+                              .setPointSize = !driver_.has(gl::Quirk::DefaultPointSize) && !driver_.isDesktop(),
+                              .tiled = tiled});
   std::string key;
   for (const auto* stages : {&prepared.stages, &prepared.asDeclared}) {
     for (const PreparedStage& stage : *stages) key.append(stage.text).push_back('\0');
   }
   if (const auto* cached = programs_.find(key)) return *cached;
-  return programs_.insert(std::move(key), build(prepared), 1);
+  return programs_.insert(std::move(key), build(source, prepared), 1);
 }
 
-std::shared_ptr<Program> ProgramCache::build(const PreparedProgram& prepared) {
+std::shared_ptr<Program> ProgramCache::build(const ProgramSource& source, const PreparedProgram& prepared) {
   auto program = std::make_shared<Program>();
   const bool isCompute = prepared.stages.front().source->stage == Stage::Compute;
   checkAsDeclared(prepared);
-  // llvmpipe generates a vertex stage's code again for every program that it is linked into.
-  if (prepared.vertexIsShareable && driver_.isLlvmpipe() && driver_.version >= 310) {
+  if (prepared.vertexIsShareable && driver_.has(gl::Quirk::RecompilesVertexStage) && driver_.version >= 310) {
     program->object = linkStages(std::span(prepared.stages).last(1), true);
     program->sharedVertex = sharedVertex(prepared);
     program->pipeline = gl::Pipeline::create();
@@ -164,7 +187,11 @@ std::shared_ptr<Program> ProgramCache::build(const PreparedProgram& prepared) {
   if (!isCompute)
     program->attributes = gl::attributesOf(program->pipeline ? program->sharedVertex->get() : program->object.get());
   for (gl::Variable& attribute : program->attributes) attribute.name = userName(attribute.name);
-  reflectUniforms(*program);
+  if (const ShaderSource* last = source.lastBeforeFragment()) {
+    program->sizesPoints = driver_.isDesktop() && last->facts.writesPointSize;
+    program->clipDistances = last->facts.clipDistances;
+  }
+  reflectUniforms(source, *program);
   if (driver_.version >= 310) reflectStorage(*program);
   gl::throwIfError("building a program");
   return program;

@@ -25,10 +25,15 @@ struct Program {
   std::vector<gl::Block> uniformBlocks;
   std::vector<gl::Block> storageBlocks;
   bool probesLoops = false;
+  // What the last stage before the fragment stage writes, of the outputs that count only when they are switched on.
+  bool sizesPoints = false;
+  int clipDistances = 0;
   GLint tileOffset = -1;
   GLint tileTransform = -1;
 
-  std::vector<std::vector<uint32_t>> uploaded;  // what each of `uniforms` holds now
+  // What each of `uniforms` holds now, and what its initialiser gave it, if it has one.
+  std::vector<std::vector<uint32_t>> uploaded;
+  std::vector<std::vector<uint32_t>> initial;
 
   void use() const;
 };
@@ -40,7 +45,7 @@ class ProgramCache {
   std::shared_ptr<Program> get(const ProgramSource& source, bool tiled);
 
  private:
-  std::shared_ptr<Program> build(const PreparedProgram& prepared);
+  std::shared_ptr<Program> build(const ProgramSource& source, const PreparedProgram& prepared);
   std::shared_ptr<const gl::Program> sharedVertex(const PreparedProgram& prepared);
 
   static constexpr size_t kMostPrograms = 64;

@@ -55,7 +55,12 @@ void StateCache::applyDepthAndStencil(const RasterState& state) {
 }
 
 void StateCache::use(const Program& program) {
-  if (std::exchange(program_, &program) != &program) program.use();
+  if (std::exchange(program_, &program) == &program) return;
+  program.use();
+  if (std::exchange(sizesPoints_, program.sizesPoints) != program.sizesPoints)
+    gl::setEnabled(gl::kProgramPointSize, sizesPoints_);
+  for (; clipDistances_ < program.clipDistances; ++clipDistances_) GL(glEnable, gl::kClipDistance0 + clipDistances_);
+  while (clipDistances_ > program.clipDistances) GL(glDisable, gl::kClipDistance0 + --clipDistances_);
 }
 
 void StateCache::bindVertexArray(GLuint array) {

@@ -32,6 +32,8 @@ class StateCache {
 
   RasterState state_;  // GL's defaults are the same
   const Program* program_ = nullptr;
+  bool sizesPoints_ = false;
+  int clipDistances_ = 0;
   GLuint vertexArray_ = 0;
   std::vector<std::pair<GLuint, GLuint>> units_;  // texture and sampler
 };

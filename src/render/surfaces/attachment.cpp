@@ -28,6 +28,11 @@ gl::Texture Attachment::allocateTexture() const {
   GL(glBindTexture, textureTarget(), texture.get());
   GL(glTexStorage2D, textureTarget(), spec_.mipmaps ? mipmapLevels(std::max(width, height)) : 1, spec_.format, width,
      height);
+  if (spec_.format == GL_DEPTH24_STENCIL8) {
+    // Depth is red alone, where desktop OpenGL would make it grey.
+    GL(glTexParameteri, textureTarget(), GL_TEXTURE_SWIZZLE_G, GL_ZERO);
+    GL(glTexParameteri, textureTarget(), GL_TEXTURE_SWIZZLE_B, GL_ZERO);
+  }
   return texture;
 }
 

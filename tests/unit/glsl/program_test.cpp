@@ -123,12 +123,6 @@ TEST(Program, RefusesStagesOfDifferentVersions) {
             "give both the same #version, which is 100 where there is none");
 }
 
-TEST(Program, RefusesDesktopGlslAtItsVersionLine) {
-  EXPECT_EQ(errorOf([] { fullScreen("\n#version 330 core\nvoid main() {}"); }),
-            "a.frag:2: error: #version 330 is desktop GLSL, and glshot runs GLSL ES; use \"#version 300 es\"\n"
-            "  #version 330 core");
-}
-
 TEST(Program, OnlyAStageWhoseLoopsMayRunLongIsProbed) {
   const std::string brief = "void main() { for (int i = 0; i < 100; i++); }";
   EXPECT_EQ(fullScreen(brief, {.probeLoops = true}).stages[1].text, fullScreen(brief).stages[1].text);

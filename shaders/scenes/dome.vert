@@ -1,0 +1,4 @@
+#version 320 es
+in vec4 corner;
+
+void main() { gl_Position = corner; }
