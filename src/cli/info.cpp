@@ -17,10 +17,10 @@ void printText(const DriverInfo& driver, std::optional<int> desktopGlsl) {
   for (int number = 0; number < std::ssize(driver.devices); ++number) {
     printResult(fmt::format("{} {}  {}", number == driver.device ? '*' : ' ', number, driver.devices[number]));
   }
-  printResult(fmt::format(
-      "\nRenderer: {}{}\nVendor:   {}\nVersion:  {}\nShading:  {}\nDesktop:  {}\n\nLimits:", driver.renderer,
-      driver.isSoftware ? ", in software" : "", driver.vendor, driver.version, driver.shadingLanguage,
-      desktopGlsl ? fmt::format("GLSL up to #version {}", *desktopGlsl) : "none"));
+  printResult(
+      fmt::format("\nRenderer: {}\nKind:     {}\nVendor:   {}\nVersion:  {}\nShading:  {}\nDesktop:  {}\n\nLimits:",
+                  driver.renderer, driver.isSoftware ? "software" : "GPU", driver.vendor, driver.version,
+                  driver.shadingLanguage, desktopGlsl ? fmt::format("GLSL up to #version {}", *desktopGlsl) : "none"));
   for (const auto& [name, value] : driver.limits) printResult(fmt::format("  {:<40} {}", name, value));
   if (!driver.quirks.empty()) printResult("\nQuirks that glshot allows for:");
   for (const gl::QuirkEntry& quirk : driver.quirks)
