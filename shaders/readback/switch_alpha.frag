@@ -1,9 +1,10 @@
-// Changes each sample of the output, in place, between premultiplied and straight colour.
-#extension GL_EXT_shader_framebuffer_fetch : enable
+// Copies the output, changing it between premultiplied and straight colour. glshot defines SOURCE, its sampler's type.
 precision highp float;
+uniform highp SOURCE source;
+uniform int index;  // the sample, or else level 0
 uniform bool straight;
-inout vec4 color[1];  // Mesa's glsl_zero_init would wipe anything but an array
+out vec4 color;
 void main() {
-  float alpha = color[0].a;
-  color[0].rgb *= !straight ? alpha : alpha > 0.0 ? 1.0 / alpha : 1.0;
+  color = texelFetch(source, ivec2(gl_FragCoord.xy), index);
+  color.rgb *= !straight ? color.a : color.a > 0.0 ? 1.0 / color.a : 1.0;
 }

@@ -4,47 +4,19 @@
 
 #include <algorithm>
 #include <atomic>
-#include <climits>
-#include <cmath>
 #include <exception>
-#include <filesystem>
-#include <fstream>
 #include <thread>
 #include <vector>
 
+#include "base/machine.h"
+
 namespace glshot {
-namespace {
-
-int cpusOfQuota(double quota, double period) {
-  return quota > 0 && period > 0 ? static_cast<int>(std::ceil(quota / period)) : INT_MAX;
-}
-
-int cgroupCpus() {
-  const std::filesystem::path root = "/sys/fs/cgroup";
-  double quota = 0;
-  double period = 0;
-  std::ifstream(root / "cpu/cpu.cfs_quota_us") >> quota;  // version 1
-  std::ifstream(root / "cpu/cpu.cfs_period_us") >> period;
-  int cpus = cpusOfQuota(quota, period);
-
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;  // version 2, where any ancestor may set the quota
-    for (std::filesystem::path group = line.substr(4);; group = group.parent_path()) {
-      if (std::ifstream(root / group / "cpu.max") >> quota >> period) cpus = std::min(cpus, cpusOfQuota(quota, period));
-      if (!group.has_relative_path()) break;
-    }
-  }
-  return cpus;
-}
-
-}  // namespace
 
 int allowedCpus() {
   static const int cpus = [] {
     cpu_set_t set;
     const bool known = sched_getaffinity(0, sizeof set, &set) == 0;
-    return std::max(1, std::min<int>(known ? CPU_COUNT(&set) : std::thread::hardware_concurrency(), cgroupCpus()));
+    return std::max(1, std::min<int>(known ? CPU_COUNT(&set) : std::thread::hardware_concurrency(), cgroupCpus("/")));
   }();
   return cpus;
 }

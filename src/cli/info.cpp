@@ -27,20 +27,21 @@ void printText(const DriverInfo& driver, std::optional<int> desktopGlsl) {
     printResult(fmt::format("  {} ({})\n    {}.\n    {}.", quirk.name, quirk.versions, quirk.symptom, quirk.cause));
 }
 
+std::string listOf(std::vector<std::string> names) {
+  for (std::string& name : names) name = jsonString(name);
+  return join(names, ", ");
+}
+
 void printJson(const DriverInfo& driver, std::optional<int> desktopGlsl) {
-  std::vector<std::string> devices;
   std::vector<std::string> limits;
-  std::vector<std::string> quirks;
-  for (const std::string& device : driver.devices) devices.push_back(jsonString(device));
   for (const auto& [name, value] : driver.limits) limits.push_back(fmt::format("{}: {}", jsonString(name), value));
-  for (const gl::QuirkEntry& quirk : driver.quirks) quirks.push_back(jsonString(quirk.name));
   printResult(fmt::format(R"({{"devices": [{}], "device": {}, "renderer": {}, "vendor": {}, "version": {}, )"
                           R"("shadingLanguage": {}, "desktopGlsl": {}, "software": {}, "limits": {{{}}}, )"
-                          R"("quirks": [{}]}})",
-                          join(devices, ", "), driver.device, jsonString(driver.renderer), jsonString(driver.vendor),
+                          R"("quirks": [{}], "extensions": [{}]}})",
+                          listOf(driver.devices), driver.device, jsonString(driver.renderer), jsonString(driver.vendor),
                           jsonString(driver.version), jsonString(driver.shadingLanguage),
                           desktopGlsl ? std::to_string(*desktopGlsl) : "null", driver.isSoftware, join(limits, ", "),
-                          join(quirks, ", ")));
+                          listOf(namesOf(driver.quirks)), listOf(driver.extensions)));
 }
 
 size_t trianglesOf(const Model& model) {
@@ -77,10 +78,6 @@ void printText(const Model& model) {
 }
 
 void printJson(const Model& model) {
-  const auto listOf = [](std::vector<std::string> names) {
-    for (std::string& name : names) name = jsonString(name);
-    return join(names, ", ");
-  };
   std::vector<std::string> clips;
   clips.reserve(model.clips.size());
   for (const Clip& clip : model.clips)

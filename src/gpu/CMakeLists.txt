@@ -1,7 +1,11 @@
 pkg_check_modules(GLES REQUIRED IMPORTED_TARGET egl glesv2)
 
+# ANGLE's libraries export a C++ runtime of their own. If they come before ours, exceptions are lost.
+set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER runtime INCLUDE REGEX "c\\+\\+|^gcc_s$")
+
 glshot_library(gpu)
-target_link_libraries(glshot_gpu PUBLIC glshot_base PkgConfig::GLES)
+target_link_libraries(glshot_gpu PUBLIC glshot_base ${runtime} PkgConfig::GLES)
 target_compile_definitions(glshot_gpu PUBLIC EGL_NO_X11)
 
 # --trace prints constants by name. Those below 0x0200 are too easily taken for counts and object names.

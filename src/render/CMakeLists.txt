@@ -1,5 +1,5 @@
 glshot_library(render)
 target_link_libraries(glshot_render PUBLIC glshot_scene PRIVATE glshot_gpu)
-foreach(shader cover.vert depth.frag resolve.frag switch_alpha.frag)
+foreach(shader bound.frag cover.vert depth.frag resolve.frag switch_alpha.frag)
   glshot_embed(glshot_render shaders/readback/${shader})
 endforeach()

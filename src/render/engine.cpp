@@ -28,6 +28,7 @@ DriverInfo describe(const ContextThread& owner) {
                  {"storage block bytes", driver.storageBlockBytes},
                  {"work groups", driver.workGroups[0]},
                  {"patch size", driver.patchSize}};
+  info.extensions.assign(driver.extensions.begin(), driver.extensions.end());
   info.isSoftware = owner.context->software;
   info.quirks = driver.quirks;
   return info;

@@ -26,6 +26,7 @@ struct DriverInfo {
   int device = 0;
   std::vector<std::string> devices;  // a description of each, by number
   std::vector<std::pair<std::string, int64_t>> limits;
+  std::vector<std::string> extensions;
   bool isSoftware = false;
   std::vector<gl::QuirkEntry> quirks;
 };

@@ -4,7 +4,6 @@
 #include <deque>
 
 #include "base/limits.h"
-#include "base/parallel.h"
 #include "run/drawing.h"
 #include "run/job_lines.h"
 #include "run/plan/collisions.h"
@@ -54,7 +53,7 @@ class Batch {
       : run_(run),
         lines_(file),
         reporting_(run.makeReporters()),
-        pool_(run.options, run.makeSink, run.options.jobs.value_or(allowedCpus())) {}
+        pool_(run.options, run.makeSink, workersFor(run.options)) {}
 
   Status run() {
     pollfd input{lines_.descriptor(), POLLIN};

@@ -6,7 +6,6 @@
 #include <unordered_set>
 
 #include "base/input_files.h"
-#include "base/parallel.h"
 #include "run/drawing.h"
 #include "run/output/leftovers.h"
 #include "run/plan/inputs.h"
@@ -153,7 +152,7 @@ Status runInputs(const Run& run) {
   }
   keepPipes(options.overrides, options.inputs, options.timeoutSeconds);
   // A stream takes its pictures in order, which one worker gives while it still fills every CPU.
-  Pool pool(options, run.makeSink, isStream ? 1 : options.jobs.value_or(allowedCpus()));
+  Pool pool(options, run.makeSink, isStream ? 1 : workersFor(options));
   if (!options.watch) return runRound(run, inputs, pool, nullptr);
 
   for (Watch watch;; inputs = awaitChange(options, inputs.folders, pool, watch)) runRound(run, inputs, pool, &watch);

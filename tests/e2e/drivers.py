@@ -33,10 +33,10 @@ def needs_mesa():
     return unittest.skipUnless("Mesa" in driver()["version"], "this relies on Mesa's settings or its messages")
 
 
-def is_driver(pattern):
-    return pattern in f"{driver()['renderer']} {driver()['version']}"
+def needs_extension(name):
+    return unittest.skipUnless(name in driver()["extensions"], f"the driver lacks {name}")
 
 
 def driver_fault(pattern, fault):
     """Skips a test on the driver whose renderer or version holds `pattern`, and which itself has this fault."""
-    return unittest.skipIf(is_driver(pattern), f"a fault of {pattern}: {fault}")
+    return unittest.skipIf(pattern in f"{driver()['renderer']} {driver()['version']}", f"a fault of {pattern}: {fault}")

@@ -2,6 +2,7 @@
 import subprocess
 
 import numpy
+from drivers import driver_fault, needs_extension, needs_mesa
 from harness import GlshotTest
 from scenes import TRIANGLE, flat, showing
 
@@ -34,6 +35,12 @@ class Alpha(GlshotTest):
         add = flat([0.8, 0.2, 0, 1], blend="add")
         self.assertGives(CLEAR, [add, add, flat([0.4, 1, 1, 0.1], blend="multiply")], [102, 102, 0, 255])
 
+    def test_a_colour_out_of_range_is_clamped_before_it_is_blended(self):
+        for version, output in ((100, "gl_FragColor"), ("300 es", "o[0]")):
+            wild = [f"#version {version}", "out vec4 o[1];" if version != 100 else "",
+                    f"void main() {{ {output} = vec4(3, -1, 0, 0.5); }}"]
+            self.assertGives([0, 1, 0, 0.5], [{"shaders": {"fragment": wild}, "blend": "alpha"}], [170, 85, 0, 191])
+
     def test_gl_factors(self):
         blend = {"src": "one", "dst": "one", "equation": "reverse-subtract", "equationAlpha": "max"}
         self.assertGives("#808080", [flat("#10203040", blend=blend)], [112, 96, 80, 255])
@@ -52,11 +59,19 @@ class Alpha(GlshotTest):
         red = flat([1, 1, 1, 0.8], colorMask=[True, False, False, True])
         self.assertGives([0.2, 0.4, 0.6, 0.5], [red], [255, 102, 153, 204], "--samples", 4)
 
+    def test_a_mask_keeps_each_sample(self):
+        """Two triangles that share an edge leave no seam, whatever is drawn between them."""
+        halves = [flat("#ffcc00", [[-1, -1], [1, 1], corner]) for corner in ([-1, 1], [1, -1])]
+        idle = flat("#000000", colorMask=[False, False, False, True], scissor=[0, 0, 0, 0])
+        self.assertGives(CLEAR, [halves[0], idle, halves[1]], [255, 204, 0, 255], "--samples", 4)
+
     def test_a_mask_leaves_smooth_edges_alone(self):
         speck = flat("#000000", colorMask=[False, False, True, True], scissor=[16, 12, 1, 1])
         self.assertSmoothWithoutFringe(self.render({"size": [32, 32], "clear": CLEAR, "samples": 4,
                                                     "draws": [flat("#ffcc00", TRIANGLE), speck]}))
 
+    @needs_extension("GL_EXT_shader_framebuffer_fetch")
+    @driver_fault("Mesa 25", "a shader that fetches the framebuffer crashes it")
     def test_a_shader_can_blend_by_fetching_the_framebuffer(self):
         halve = ["#version 300 es", "#extension GL_EXT_shader_framebuffer_fetch : require", "inout vec4 o;",
                  "void main() { o.rgb *= 0.5; }"]
@@ -77,6 +92,29 @@ class Alpha(GlshotTest):
     def test_nor_have_those_of_a_target(self):
         scene = {"size": [32, 32], "targets": {"t": {"samples": 4}}, "target": "t", **flat("#ffcc00", TRIANGLE)}
         self.assertSmoothWithoutFringe(self.render(scene, "--from-target", "t"))
+
+
+@needs_mesa()
+class PlainEs3(GlshotTest):
+    """Mesa with all taken away that OpenGL ES 3.0 does not promise, or all but floats."""
+    WITH_FLOATS = "-GL_EXT_texture_norm16 -GL_EXT_shader_framebuffer_fetch"
+    WITH_NOTHING = WITH_FLOATS + " -GL_EXT_color_buffer_float -GL_EXT_color_buffer_half_float"
+
+    def lacking(self, extensions):
+        return {"MESA_GLES_VERSION_OVERRIDE": "3.0", "MESA_EXTENSION_OVERRIDE": extensions}
+
+    def test_translucent_smooth_and_masked(self):
+        scene = {"size": [32, 32], "clear": [0.2, 0.4, 0.6, 0.5], "samples": 4, "draws": [
+            flat([1, 0.8, 0, 0.5], TRIANGLE, blend="alpha"),
+            flat([1, 1, 1, 0.8], colorMask=[True, False, False, True], viewport=[0, 31, 1, 1])]}
+        expected = self.render(scene)
+        self.assertPixels([expected[0, 0], expected[16, 14]], [[255, 102, 153, 204], [187, 170, 51, 191]])
+        self.assertPixels(self.render(scene, env=self.lacking(self.WITH_FLOATS)), expected, 1)
+        self.assertPixels(self.render(scene, env=self.lacking(self.WITH_NOTHING)), expected, 3)
+
+    def test_a_16_bit_file_needs_floats(self):
+        self.assertIn("a 16-bit output needs GL_EXT_texture_norm16",
+                      self.refusal(flat("#fff"), "--bits", 16, status=3, env=self.lacking(self.WITH_NOTHING)))
 
 
 class BitDepth(GlshotTest):

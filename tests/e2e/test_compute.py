@@ -1,3 +1,4 @@
+from drivers import needs_mesa
 from harness import GlshotTest
 from scenes import fragment
 
@@ -40,5 +41,8 @@ class Compute(GlshotTest):
         self.assertIn('storage block "A" is used but has no buffer', self.refusal({**DOUBLE, "storage": {}}))
         large = {**DOUBLE, "buffers": NUMBERS, "shaders": compute("buffer A { float a[64]; };", "a[i] = 1.0;")}
         self.assertIn('storage block "A" needs 256 bytes, and buffer "a" has 16', self.refusal(large))
+
+    @needs_mesa()
+    def test_es_3_0_has_none(self):
         self.assertIn("a compute shader needs OpenGL ES 3.1, and",
                       self.refusal({**DOUBLE, "buffers": NUMBERS}, status=3, env={"MESA_GLES_VERSION_OVERRIDE": "3.0"}))

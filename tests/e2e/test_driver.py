@@ -1,8 +1,10 @@
 """Devices, tracing and a driver's faults. tests/support/stand_in_driver.cpp plays the drivers that are not here."""
+import os
 import struct
 import subprocess
 from pathlib import Path
 
+from drivers import driver, has_quirk, needs_mesa
 from harness import GLSHOT, ROOT, GlshotTest
 from PIL import Image
 from scenes import counter, covered, flat, showing
@@ -16,11 +18,13 @@ def playing(part):
 
 
 class Devices(GlshotTest):
+    @needs_mesa()
     def test_no_driver(self):
         message = self.refusal(WHITE, status=3, env={"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent.json"})
         self.assertRegex(message, r"finding a display \(eglGetPlatformDisplay\) failed: EGL_\w+")
         self.assertIn("apt install libegl-mesa0", message)
 
+    @needs_mesa()
     def test_auto_moves_past_a_gpu_that_does_not_start(self):
         self.assertPixels(self.render(WHITE, env=playing("broken-gpu")), [255] * 4)
         last = self.glshot("info", env=playing("broken-gpu")).stdout.split("\n\n")[0].split()[-2]
@@ -28,16 +32,32 @@ class Devices(GlshotTest):
                       self.refusal(WHITE, "--device", last, status=3, env=playing("broken-gpu")))
 
     def test_gpu_does_not_fall_back(self):
-        if "llvmpipe" not in self.glshot("info").stdout:
+        if not driver()["software"]:
             self.skipTest("this machine has a GPU")
         self.assertIn("no EGL device could be started for --device gpu",
                       self.refusal(WHITE, "--device", "gpu", status=3))
 
     def test_a_good_run_is_silent_with_no_environment_or_no_cache(self):
         self.write("a.json", WHITE)
-        for env in ({}, {"XDG_CACHE_HOME": "/proc/nowhere"}):
+        homeless = {name: value for name, value in os.environ.items() if "CACHE" not in name and name != "HOME"}
+        self.write("home/.cache/mesa_shader_cache_db", "not a folder")
+        for env in ({}, {**homeless, "XDG_CACHE_HOME": "/proc/nowhere"}, {**homeless, "HOME": self.dir / "a.json"},
+                    {**homeless, "HOME": self.dir / "home"}):
             result = subprocess.run([GLSHOT, "render", "a.json"], env=env, cwd=self.dir, capture_output=True)
             self.assertEqual((result.returncode, result.stderr), (0, b""))
+
+    @needs_mesa()
+    def test_the_shader_cache_is_under_home(self):
+        self.render(WHITE, env={"HOME": str(self.dir), "XDG_CACHE_HOME": "", "MESA_SHADER_CACHE_DIR": ""})
+        self.assertTrue(list((self.dir / ".cache").glob("mesa_shader_cache*/*")))
+
+    def test_a_long_loop_is_right_unless_the_driver_has_a_budget(self):
+        scene = showing("vec4(count() == 70000.0)", "uniform float one; float count() { float n = 0.0;"
+                        "for (int i = 0; i < 70000; i++) n += one; return n; }", uniforms={"one": 1})
+        if has_quirk("loop-budget"):
+            self.assertIn("65,535", self.refusal(scene, status=3))
+        else:
+            self.assertPixels(self.render(scene), 255)
 
     def test_a_gpu_s_frames_come_back_through_pixel_buffers_in_order(self):
         result = self.glshot("render", self.write("a.json", counter()), "--frames", 5, "--trace", env=playing("gpu"))
@@ -68,7 +88,7 @@ class OtherDrivers(GlshotTest):
         self.write("a.json", {"size": [4, 4], "primitive": "points", "attributes": {"p": [[0.25, 0.25]]}, "shaders": {
             "vertex": ["attribute vec4 p; void main() { gl_Position = p; }"],
             "fragment": ["void main() { gl_FragColor = vec4(1); }"]}})
-        self.assertEqual(covered(self.render("a.json", env=playing("gpu"))), (2, 1, 3, 2))
+        self.assertEqual(covered(self.render("a.json")), (2, 1, 3, 2))
 
     def test_limits_that_mesa_does_not_have(self):
         self.write("i.bin", struct.pack("<3I", 0, 1, 2))
@@ -79,6 +99,7 @@ class OtherDrivers(GlshotTest):
                 (on_target, ["--from-target", "t"], 'samples of target "t" is 4, and')]:
             self.assertIn(message, self.refusal(scene, *args, status=3, env=playing("low-limits")))
 
+    @needs_mesa()
     def test_mipmaps_of_floats_on_es_3_0(self):
         texture = {"file": self.write("t.png", Image.new("L", (2, 2), 255)), "format": "rgba16f", "filter": "mipmap"}
         scene = showing("texture(t, vec2(0))", "uniform sampler2D t;", textures={"t": texture})
@@ -87,9 +108,12 @@ class OtherDrivers(GlshotTest):
         self.assertIn("making mipmaps of rgba16f needs GL_EXT_color_buffer_float",
                       self.refusal(scene, status=3, env=env))
 
-    def test_a_reset_that_sets_no_error_on_es_3_1(self):
-        env = {**playing("silent-reset"), "MESA_GLES_VERSION_OVERRIDE": "3.1"}
-        self.assertEqual(self.refusal(WHITE, status=3, env=env), "scene.json: error: the GL context was lost\n")
+    def test_a_reset_that_sets_no_error_in_any_version(self):
+        desktop = {"size": [4, 4], "glsl": 120, "shaders": {"fragment": ["void main() { gl_FragColor = vec4(1); }"]}}
+        for scene, env in [(WHITE, {}), (WHITE, {"MESA_GLES_VERSION_OVERRIDE": "3.0"}),
+                           *([(desktop, {})] if driver()["desktopGlsl"] else [])]:
+            self.assertEqual(self.refusal(scene, status=3, env={**playing("silent-reset"), **env}),
+                             "scene.json: error: the GL context was lost\n")
 
 
 class Faults(GlshotTest):

@@ -5,12 +5,15 @@ import re
 import shutil
 import unittest
 
+from drivers import driver
 from harness import ROOT, GlshotTest
 
-CROSS_DRIVER = re.search(r"\| Other drivers and GPUs \| `(.+?)`", (ROOT / "docs/ci.md").read_text())[1].split()
+ADVICE = dict(re.findall(r"^\| (.+?) \| `(--tolerance.+?)`", (ROOT / "docs/ci.md").read_text(), re.M))
+ANY_DRIVER, CROSS_DRIVER = (ADVICE[row].split() for row in ("Other drivers and GPUs", "Mesa's other drivers"))
 SOFTPIPE = {"GALLIUM_DRIVER": "softpipe"}
 # Code from the cache would be that of this CPU.
 OLD_CPU = {"GALLIUM_OVERRIDE_CPU_CAPS": "sse4.1", "MESA_SHADER_CACHE_DISABLE": "true"}
+needs_llvmpipe = unittest.skipUnless(driver()["renderer"].startswith("llvmpipe"), "this is about llvmpipe's pictures")
 
 # For each scene, a piece of its text and what that becomes.
 MUTATIONS = {
@@ -45,8 +48,8 @@ class Examples(GlshotTest):
 
     def verify(self, *args, env=None, **options):
         """Leaves out the scenes that need what the driver lacks."""
-        driver = json.loads(self.glshot("info", "--json", "--device", "software", env=env).stdout)
-        lacking = [name for name, has in (("dome", driver["limits"]["patch size"]), ("ribbon", driver["desktopGlsl"]))
+        info = json.loads(self.glshot("info", "--json", env=env).stdout)
+        lacking = [name for name, has in (("dome", info["limits"]["patch size"]), ("ribbon", info["desktopGlsl"]))
                    if not has]
         self.names = [name for name in MUTATIONS if name not in lacking]
         inputs = [f"scenes/{name}.json" for name in self.names] if lacking else ["scenes"]
@@ -74,22 +77,30 @@ class Examples(GlshotTest):
                 self.assertEqual(line["status"], "mismatch")
                 self.assertTrue(any(" of 255" in each.get("message", "") for each in line["pictures"]))
 
+    @needs_llvmpipe
     def test_all_match_and_no_golden_or_file_is_left_over(self):
         result = self.verify("--device", "software")
         self.assertRegex(result.stdout, r"\A\d+ passed in [\d.]+ m?s\n\Z")
         self.assertEqual(result.stderr, "")
 
     @unittest.skipUnless(platform.machine() == "x86_64", "the override names an x86 feature")
+    @needs_llvmpipe
     def test_all_match_on_a_cpu_without_avx(self):
         self.verify_in_software("128 bits", OLD_CPU)
 
+    def test_all_match_on_any_driver(self):
+        self.verify(*ANY_DRIVER)
+
+    @needs_llvmpipe
     def test_all_match_on_a_second_driver(self):
         self.verify_in_software("softpipe", SOFTPIPE, *CROSS_DRIVER)
 
+    @needs_llvmpipe
     def test_one_change_fails_each_scene_under_its_own_tolerance(self):
         self.mutate()
         self.assertEachSceneFails(self.verify("--device", "software", "--json", cwd=self.dir, status=1))
 
+    @needs_llvmpipe
     def test_one_change_fails_each_scene_on_the_second_driver(self):
         self.mutate()
         self.assertEachSceneFails(

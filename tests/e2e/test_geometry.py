@@ -1,5 +1,6 @@
 import struct
 
+from drivers import driver
 from harness import GlshotTest
 from scenes import COVER, covered, flat, showing
 
@@ -81,6 +82,8 @@ class State(GlshotTest):
         self.assertEqual(covered(self.render(scene, "--scale", 2)), (8, 20, 24, 30))
 
     def test_line_width(self):
+        if driver()["limits"]["line width"] < 4:
+            self.skipTest("the driver has no wide lines")
         scene = {"size": [16, 16], **flat("#ffffff", [[-1, 0], [1, 0]], primitive="lines", lineWidth=4)}
         self.assertEqual(covered(self.render(scene))[1::2], (6, 10))
         self.assertIn("the line width is 900, and", self.refusal({**scene, "lineWidth": 900}, status=3))

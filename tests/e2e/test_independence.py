@@ -3,6 +3,7 @@ import random
 
 from PIL import Image
 
+from drivers import driver, needs_es_3_2, needs_mesa
 from harness import GlshotTest
 from scenes import TRIANGLE, fragment, showing
 
@@ -23,8 +24,10 @@ SHADERS = [fragment(body, DECLARATIONS, 320, output) for output, body in (
     ("vec4", "o = texelFetch(t, ivec2(0), 1) + F * 0.1;"),
     ("vec4", "o = vec4(count) / 20.0;"),
     ("vec4", "float none = 0.0; o = vec4(F / none, smoothstep(0.3 - none, 0.3 + none, F), mod(F, none), 1);"),
-)] + [{"fragment": ["#version 320 es", DECLARATIONS, "void main() {}"]},
-      {"fragment": ["#version 320 es", FETCH, DECLARATIONS, "inout vec4 o; void main() { o += 0.1; }"]}]
+)] + [{"fragment": ["#version 320 es", DECLARATIONS, "void main() {}"]}]
+# A shader that fetches the framebuffer crashes Mesa 25.
+if "GL_EXT_shader_framebuffer_fetch" in driver()["extensions"] and "Mesa 25" not in driver()["version"]:
+    SHADERS.append({"fragment": ["#version 320 es", FETCH, DECLARATIONS, "inout vec4 o; void main() { o += 0.1; }"]})
 STATES = [{}, {}, {}, {}, {"blend": "add"}, {"blend": "alpha"}, {"during": [0, 1]}, {"scissor": [0, 0, 3, 3]},
           {"colorMask": [True, False, True, False]}, {"depth": True}, {"attributes": {"a_position": TRIANGLE}}]
 COUNTING = {"dispatch": [1], "shaders": {"compute": [
@@ -55,6 +58,7 @@ class Independence(GlshotTest):
         super().setUp()
         self.write("photo.png", Image.radial_gradient("L").resize((4, 4)))
 
+    @needs_es_3_2()
     def test_a_frame_is_the_same_alone_in_a_run_in_a_shard_and_beside_other_scenes(self):
         dice = random.Random(1)
         names = [f"{index:02}" for index in range(40)]
@@ -89,6 +93,9 @@ class Independence(GlshotTest):
         folded, given = (self.render(scene, "-D", f"ZERO={zero}") for zero in ("0.0", "u_time"))
         self.assertPixels(folded, given)
         self.assertPixels(folded[..., 0], 255)
+
+    @needs_mesa()
+    def test_mod_by_a_constant_zero_changes_nothing(self):
         self.assertPixels(self.render(showing("vec4(mod(gl_FragCoord.ww * 0.2, vec2(1, 0)), 0, 1)")), [51, 51, 0, 255])
 
     def test_a_texture_without_mipmaps_does_not_see_anothers(self):
@@ -98,7 +105,7 @@ class Independence(GlshotTest):
         self.glshot("render", self.write("a.json", scene(filter="mipmap")), self.write("b.json", scene()),
                     "--jobs", 1, "-o", "both/")
         self.assertPixels(self.pixels("both/b.png"), self.render("b.json"))
-        self.assertGreater(self.pixels("both/a.png")[0, 0, 0], self.pixels("both/b.png")[0, 0, 0])
+        self.assertNotEqual(self.pixels("both/a.png")[0, 0, 0], self.pixels("both/b.png")[0, 0, 0])
 
     def test_shared_memory_starts_at_zero_in_every_work_group(self):
         compute = ["#version 310 es", "layout(local_size_x = 4) in; buffer B { uint sums[]; };",

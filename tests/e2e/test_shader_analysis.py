@@ -1,6 +1,7 @@
 """What glshot does with a shader follows from what the shader means, not from the words in it."""
 import json
 
+from drivers import needs_extension
 from harness import GlshotTest
 from scenes import COVER, fragment, showing
 from test_shader_language import ES3, LOOP
@@ -29,7 +30,7 @@ class Meaning(GlshotTest):
             "struct uint { float hi; }; uint image2DRect; float G = image2DRect.hi + 1.0;",
             "float f(float a) { float b = a; { float a = b + 1.0; return a; } } float G = f(0.0);",
             "struct S { float a[2]; }; float f() { S S, t; return 1.0 + S.a[1] + t.a[0]; } float G = f();",
-            "#ifdef GL_EXT_invented\n#elif defined GL_EXT_shader_framebuffer_fetch\n#define G 1\n#endif",
+            "#ifdef GL_EXT_invented\n#elif defined GL_OES_texture_3D\n#define G 1\n#endif",
             ES3 + "uniform vec2 u_resolution; float[] two = float[](u_resolution.x, 3.0), one = float[](two[0]);"
                   "float G = one[0] * float(two.length() - one.length());",
         )])
@@ -87,6 +88,7 @@ class Meaning(GlshotTest):
             scene = {"size": [4, 4], "shaders": shaders, "attributes": {"p": COVER}}
             self.assertPixels(self.render(scene, env={"GLSHOT_TILE_SIZE": "2"}), GREEN)
 
+    @needs_extension("GL_ARM_shader_framebuffer_fetch_depth_stencil")
     def test_a_shader_that_only_the_driver_understands_is_drawn_with_a_warning(self):
         self.write("a.frag", "#version 310 es\n#extension GL_ARM_shader_framebuffer_fetch_depth_stencil : require\n"
                    "out vec4 c; void main() { c = vec4(0, 1, 0, 1); if (c.r > 0.0) c.b = gl_LastFragDepthARM; }")

@@ -1,4 +1,5 @@
 """Shaders must mean here what they mean in a browser."""
+from drivers import needs_mesa, needs_quirk
 from harness import GlshotTest
 
 ES3 = "#version 300 es\nout vec4 color;\n#define gl_FragColor color\n"
@@ -28,6 +29,7 @@ class Precision(LanguageTest):
         for source in (self.DISC, self.DISC.replace("mediump", "highp"), self.DISC + LOOP):
             self.assertEqual(self.shade(source, size=(512, 1))[0, :, 0].sum(), 400 * 255)
 
+    @needs_mesa()
     def test_declared_precision_is_left_to_the_driver(self):
         self.assertEqual(self.shade(self.DISC, size=(512, 1), precision="declared")[0, :, 0].sum(), 256 * 255)
 
@@ -306,6 +308,7 @@ class LoopBudget(LanguageTest):
     def assertSpent(self, scene):
         self.assertIn("65,535", self.refusal({"size": [4, 4], "uniforms": {"one": 1}, **scene}, status=3))
 
+    @needs_quirk("loop-budget")
     def test_an_overrun_is_an_error_however_the_shader_ends(self):
         for heading in ("", ES3):
             for body in ("gl_FragColor = vec4(count(70000));",
@@ -314,10 +317,12 @@ class LoopBudget(LanguageTest):
                 with self.subTest(heading=heading, body=body):
                     self.assertSpent({"shaders": {"fragment": [heading + self.COUNT, f"void main() {{ {body} }}"]}})
 
+    @needs_quirk("loop-budget")
     def test_an_overrun_in_one_pixel_of_a_multisampled_picture(self):
         main = "void main() { gl_FragColor = vec4(count(floor(gl_FragCoord.xy) == vec2(37, 5) ? 70000 : 1)); }"
         self.assertSpent({"size": [64, 8], "samples": 4, "shaders": {"fragment": [self.COUNT, main]}})
 
+    @needs_quirk("loop-budget")
     def test_an_overrun_in_a_vertex_shader(self):
         vertex = [self.COUNT, "void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = count(70000) / 1e4; }"]
         self.assertSpent({"primitive": "points", "shaders": {"vertex": vertex}})
@@ -328,6 +333,7 @@ class LoopBudget(LanguageTest):
                   f"void main() {{ {body} }}"]
         return {"buffers": {"b": {"bytes": 16}}, "storage": {"Result": "b"}, "shaders": {stage: source}, **keys}
 
+    @needs_quirk("loop-budget")
     def test_an_overrun_in_a_shader_that_writes_storage(self):
         self.assertSpent(self.storage_scene("compute", "result = count(70000);", dispatch=[1, 1, 1]))
         self.assertSpent(self.storage_scene("fragment", "result = count(70000); discard;"))
@@ -344,6 +350,7 @@ class LoopBudget(LanguageTest):
             for (int i = 0; i < 65000; i++) { n += one; if (n < 0.0) discard; }
             gl_FragColor = vec4(n == 65000.0); }"""), 255)
 
+    @needs_quirk("loop-budget")
     def test_an_endless_loop_left_by_discard_raises_no_alarm(self):
         for loop in ("for (;;) STEP", "while (true) STEP", "do STEP while (true);"):
             picture = self.shade(f"""uniform float one; float n;

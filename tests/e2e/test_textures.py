@@ -85,7 +85,7 @@ class Textures(GlshotTest):
         self.assertEqual(self.refusal(sampling("cut.png")).count("error:"), 1)
         message = self.refusal(sampling("cut.png", "nothing"))
         self.assertIn("cut.png", message)
-        self.assertIn("`nothing' undeclared", message)
+        self.assertRegex(message, "nothing'.* undeclared")
 
     def test_what_gl_would_sample_as_black(self):
         self.assertIn('sampler "t" is used but has no texture', self.refusal({**sampling(None), "textures": {}}))

@@ -48,7 +48,7 @@ GLenum resetStatus() {
 
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char* procname) {
   using Function = __eglMustCastToProperFunctionPointerType;
-  if (plays("silent-reset") && procname == std::string_view("glGetGraphicsResetStatusEXT")) {
+  if (plays("silent-reset") && std::string_view(procname).starts_with("glGetGraphicsResetStatus")) {
     return reinterpret_cast<Function>(resetStatus);
   }
   const std::string_view name = plays("broken-gpu") ? procname : "";

@@ -3,6 +3,8 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <string>
 
@@ -14,19 +16,38 @@ namespace {
 void insist(const char* name, const char* value) { setenv(name, value, 1); }
 void prefer(const char* name, const char* value) { setenv(name, value, 0); }
 
+Path variableAsPath(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
 Path shaderCacheFolder() {
-  for (const char* variable : {"MESA_SHADER_CACHE_DIR", "XDG_CACHE_HOME"}) {
-    if (const char* folder = std::getenv(variable)) return folder;
+  for (const char* name : {"MESA_SHADER_CACHE_DIR", "XDG_CACHE_HOME"}) {
+    if (Path folder = variableAsPath(name); !folder.empty()) return folder;
   }
-  const passwd* user = getpwuid(getuid());  // Mesa does not read HOME
+  if (const Path home = variableAsPath("HOME"); !home.empty()) return home / ".cache";
+  const passwd* user = getpwuid(getuid());
   return user ? Path(user->pw_dir) / ".cache" : Path();
 }
 
-bool canWriteShaderCache() {
-  const Path folder = shaderCacheFolder();
+// Which of these it uses depends on Mesa's version, which is known only once it has started.
+bool canWriteShaderCache(const Path& folder) {
   std::error_code error;
-  return !folder.empty() && (std::filesystem::create_directories(folder / "mesa_shader_cache", error) ||
-                             access((folder / "mesa_shader_cache").c_str(), W_OK | X_OK) == 0);
+  std::filesystem::create_directories(folder, error);
+  return std::ranges::all_of(std::array{"mesa_shader_cache", "mesa_shader_cache_db"}, [&](const char* name) {
+    const Path written = std::filesystem::exists(folder / name, error) ? folder / name : folder;
+    return std::filesystem::is_directory(written, error) && access(written.c_str(), W_OK | X_OK) == 0;
+  });
+}
+
+// Versions of Mesa disagree on where home is, so each is told.
+void placeShaderCache() {
+  const Path folder = shaderCacheFolder();
+  if (canWriteShaderCache(folder)) {
+    insist("MESA_SHADER_CACHE_DIR", folder.c_str());
+  } else {
+    insist("MESA_SHADER_CACHE_DISABLE", "true");
+  }
 }
 
 }  // namespace
@@ -41,7 +62,7 @@ void configureDriver(int threads) {
   // over or of a cache that it cannot write.
   prefer("MESA_DEBUG", "silent");
   prefer("EGL_LOG_LEVEL", "fatal");
-  if (!std::getenv("MESA_SHADER_CACHE_DISABLE") && !canWriteShaderCache()) insist("MESA_SHADER_CACHE_DISABLE", "true");
+  if (!std::getenv("MESA_SHADER_CACHE_DISABLE")) placeShaderCache();
 
   // llvmpipe would start a thread for each of the machine's CPUs. With 0 it draws on the calling thread.
   prefer("LP_NUM_THREADS", std::to_string(threads > 1 ? threads : 0).c_str());

@@ -61,6 +61,12 @@ constexpr auto kQuirks = std::to_array<QuirkEntry>({
      .cause = "OpenGL ES leaves that size undefined, and this driver takes 1",
      .versions = "llvmpipe",
      .affects = isLlvmpipe},
+    {.quirk = Quirk::CubeResolveShifts,
+     .name = "cube-resolve-shifts",
+     .symptom = "Each face of a multisampled cube loses a row of texels",
+     .cause = "Not known for sure; the resolve seems to overlook the border that the driver keeps around a face",
+     .versions = "SwiftShader 5",
+     .affects = [](const DriverName& driver) { return driver.renderer.find("SwiftShader") != std::string_view::npos; }},
 });
 
 }  // namespace

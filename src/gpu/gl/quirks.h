@@ -13,6 +13,7 @@ enum class Quirk {
   RecompilesVertexStage,
   RecompilesWithoutBlending,
   DefaultPointSize,
+  CubeResolveShifts,
 };
 
 // GL_RENDERER and GL_VERSION.

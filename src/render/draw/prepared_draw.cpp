@@ -87,12 +87,6 @@ void PreparedDraw::prepareRaster() {
     driver.requireAtMost(geometry.patchSize, driver.patchSize, "the number of vertices in a patch", where);
 
   needsStraightColor_ = workspace.isPremultiplied(site_.pass) && !leavePremultiplied(raster_);
-  if (needsStraightColor_) {
-    driver.requireExtension(
-        "GL_EXT_shader_framebuffer_fetch",
-        R"(without "opaque", a "colorMask" with alpha but not all colours, on a blended or multisampled output,)",
-        where);
-  }
   const bool blends = raster_.blend != Blend{};
   // Blending with factors of one and zero leaves 8-bit colours the same.
   bool savesVariant = driver.has(gl::Quirk::RecompilesWithoutBlending);

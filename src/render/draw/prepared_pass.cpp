@@ -7,13 +7,6 @@
 #include "scene/motion.h"
 
 namespace glshot {
-namespace {
-
-constexpr std::string_view kSwitchAlpha =
-#include "embedded/switch_alpha.frag.inc"
-    ;
-
-}  // namespace
 
 PreparedPass::PreparedPass(Workspace& workspace, const Pass& pass, DrawObjects& objects, ErrorList& errors)
     : workspace_(&workspace),
@@ -21,11 +14,12 @@ PreparedPass::PreparedPass(Workspace& workspace, const Pass& pass, DrawObjects& 
       surfaces_(workspace.surfacesOf(pass)),
       faces_(pass.faces.empty() ? std::vector{0} : pass.faces),
       overwritesColor_(overwritesColor(workspace.scene, pass)) {
+  if (workspace.needsClamping(pass)) clamp_.emplace(workspace.context, workspace.output().spec.color.size);
   draws_.reserve(pass.draws.size());
   for (const Draw& draw : pass.draws) {
     if (!errors.attempt([&] { draws_.emplace_back(DrawSite{workspace, pass, draw}, objects); })) continue;
     if (draws_.back().needsStraightColor() && !alphaSwitch_)
-      alphaSwitch_.emplace(workspace.context.driver, 300, kSwitchAlpha);
+      alphaSwitch_.emplace(workspace.context, workspace.output().color);
     for (const SamplerSet::Unit& unit : draws_.back().samplers().units()) {
       if (unit.attachment) sampled_[unit.attachment] = unit.frozen;
     }
@@ -58,20 +52,18 @@ void PreparedPass::run(Moment moment) {
 }
 
 void PreparedPass::runDraws(const Moment& moment) {
-  StateCache& state = workspace_->context.state;
   bool isStraight = false;
   const auto setStraight = [&](bool wanted) {
-    if (std::exchange(isStraight, wanted) == wanted) return;
-    alphaSwitch_->setInteger(state, "straight", wanted ? 1 : 0);
-    alphaSwitch_->draw(state, workspace_->output().spec.color.size);
+    if (std::exchange(isStraight, wanted) != wanted) alphaSwitch_->run(framebuffer_.get(), wanted);
   };
   for (const size_t index : drawOrderAt(*pass_, moment.seconds)) {
     PreparedDraw& draw = draws_[index];
     setStraight(draw.needsStraightColor());
     draw.run(moment);
+    if (clamp_ && mayLeaveRange(pass_->draws[index].state.blend)) clamp_->run();
   }
   setStraight(false);
-  state.release();
+  workspace_->context.state.release();
 }
 
 void PreparedPass::prepareSampledPlanes(bool clears) {

@@ -27,8 +27,9 @@ class PreparedPass {
   bool overwritesColor_;
   gl::Framebuffer framebuffer_ = gl::Framebuffer::create();
   std::vector<PreparedDraw> draws_;
-  std::optional<CoverProgram> alphaSwitch_;  // where a draw needs straight colour
-  std::map<Attachment*, bool> sampled_;      // to whether the pass also draws on its surface
+  std::optional<RangeClamp> clamp_;
+  std::optional<AlphaSwitch> alphaSwitch_;  // where a draw needs straight colour
+  std::map<Attachment*, bool> sampled_;     // to whether the pass also draws on its surface
 };
 
 }  // namespace glshot

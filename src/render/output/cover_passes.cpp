@@ -12,6 +12,17 @@ constexpr std::string_view kDepth =
 constexpr std::string_view kResolve =
 #include "embedded/resolve.frag.inc"
     ;
+constexpr std::string_view kSwitchAlpha =
+#include "embedded/switch_alpha.frag.inc"
+    ;
+constexpr std::string_view kBound =
+#include "embedded/bound.frag.inc"
+    ;
+
+CoverProgram alphaSwitchProgram(const gl::Capabilities& driver, bool readsSamples) {
+  return {driver, readsSamples ? 310 : 300,
+          fmt::format("#define SOURCE sampler2D{}\n{}", readsSamples ? "MS" : "", kSwitchAlpha)};
+}
 
 }  // namespace
 
@@ -27,10 +38,10 @@ void CoverProgram::setInteger(StateCache& state, const char* uniform, int value)
   GL(glUniform1i, GL(glGetUniformLocation, program_.object.get(), uniform), value);
 }
 
-void CoverProgram::draw(StateCache& state, Size size) const {
+void CoverProgram::draw(StateCache& state, Size size, const Blend& blend) const {
   state.use(program_);
   state.bindVertexArray(0);
-  state.apply({{.viewport = Rect{0, 0, size.width, size.height}}});
+  state.apply({{.blend = blend, .viewport = Rect{0, 0, size.width, size.height}}, blend != Blend{}});
   GL(glDrawArrays, GL_TRIANGLES, 0, 3);
   state.release();
 }
@@ -45,11 +56,7 @@ ConversionPass::ConversionPass(Context& context, Attachment& source, const Locat
                   .name = "the picture",
                   .where = where},
                  context.driver) {
-  if (!source.spec().samplesAsTexture) return;
-  GLint samples = 0;  // the driver may have given more than was asked for
-  GL(glBindTexture, GL_TEXTURE_2D_MULTISAMPLE, source.multisampledTexture());
-  GL(glGetTexLevelParameteriv, GL_TEXTURE_2D_MULTISAMPLE, 0, GL_TEXTURE_SAMPLES, &samples);
-  program_.setInteger(context.state, "samples", samples);
+  if (source.spec().samplesAsTexture) program_.setInteger(context.state, "samples", source.samplesInTexture());
 }
 
 Surface& ConversionPass::run() {
@@ -64,6 +71,40 @@ Surface& ConversionPass::run() {
   converted_.fill({});
   program_.draw(state, source_->spec().size);
   return converted_;
+}
+
+AlphaSwitch::AlphaSwitch(Context& context, Attachment& output)
+    : context_(&context),
+      output_(&output),
+      program_(alphaSwitchProgram(context.driver, output.spec().samplesAsTexture)) {}
+
+void AlphaSwitch::run(GLuint framebuffer, bool straight) {
+  StateCache& state = context_->state;
+  state.release();
+  const bool bySample = output_->spec().samplesAsTexture;
+  const GLuint before = output_->setAside();
+  GL(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, framebuffer);
+  output_->attachForDrawing(GL_COLOR_ATTACHMENT0, 0);
+  program_.setInteger(state, "straight", straight ? 1 : 0);
+  if (bySample) GL(glEnable, GL_SAMPLE_MASK);
+  for (int sample = 0; sample < (bySample ? output_->samplesInTexture() : 1); ++sample) {
+    if (bySample) GL(glSampleMaski, 0, 1U << sample);
+    state.bindTexture(0, bySample ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D, before,
+                      context_->samplerFor({Filter::Nearest, Filter::Nearest}));
+    program_.setInteger(state, "index", sample);
+    program_.draw(state, output_->spec().size);
+  }
+  if (bySample) GL(glDisable, GL_SAMPLE_MASK);
+}
+
+RangeClamp::RangeClamp(Context& context, Size size)
+    : context_(&context), size_(size), program_(context.driver, 300, kBound) {}
+
+void RangeClamp::run() const {
+  for (const auto& [bound, equation] : {std::pair{1, BlendEquation::Min}, std::pair{0, BlendEquation::Max}}) {
+    program_.setInteger(context_->state, "bound", bound);
+    program_.draw(context_->state, size_, {.equation = equation, .equationAlpha = equation});
+  }
 }
 
 }  // namespace glshot

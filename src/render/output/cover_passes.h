@@ -14,7 +14,7 @@ class CoverProgram {
 
   void setInteger(StateCache& state, const char* uniform, int value) const;
   // Onto the bound framebuffer.
-  void draw(StateCache& state, Size size) const;
+  void draw(StateCache& state, Size size, const Blend& blend = {}) const;
 
  private:
   Program program_;
@@ -33,6 +33,34 @@ class ConversionPass {
   Attachment* source_;
   CoverProgram program_;
   Surface converted_;
+};
+
+// Changes the output between premultiplied and straight colour, for the draws that cannot work on the first.
+class AlphaSwitch {
+ public:
+  AlphaSwitch(Context& context, Attachment& output);
+
+  // `framebuffer` is the one that draws on the output. It is left bound.
+  void run(GLuint framebuffer, bool straight);
+
+ private:
+  Context* context_;
+  Attachment* output_;
+  CoverProgram program_;
+};
+
+// Brings an output of floats back between 0 and 1, where one of normalised integers would have stayed.
+class RangeClamp {
+ public:
+  RangeClamp(Context& context, Size size);
+
+  // On the bound framebuffer.
+  void run() const;
+
+ private:
+  Context* context_;
+  Size size_;
+  CoverProgram program_;
 };
 
 }  // namespace glshot

@@ -69,7 +69,7 @@ double storedNumber(const Image& stored, PixelFormat format, size_t sample) {
 
 Readback::Readback(Workspace& workspace, SampleType type)
     : workspace_(&workspace), type_(type), shown_(&workspace.surfaces[workspace.shown]) {
-  if (workspace.showsDepth || shown_->spec.color.samplesAsTexture) {
+  if (workspace.showsDepth || (shown_ != &workspace.output() && shown_->spec.color.samplesAsTexture)) {
     conversion_.emplace(workspace.context, workspace.showsDepth ? shown_->depth.value() : shown_->color,
                         shown_->spec.where);
   }
@@ -109,7 +109,7 @@ Image Readback::finish(Transfer transfer) const {
   workspace_->context.throwIfReset();
   if (shown_->spec.format.isInteger()) integersToFloats(image, shown_->spec.format, type_);
   if (workspace_->premultipliedOutput && shown_ == &workspace_->output() && !conversion_)
-    return unpremultiply(image, type_);
+    image = unpremultiply(image, type_);
   if (image.type != type_) image = toRgba(image, type_, true);
   if (workspace_->scene.opaque) makeOpaque(image);
   return image;

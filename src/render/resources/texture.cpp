@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 #include "render/resources/gl_enums.h"
 
@@ -52,15 +53,10 @@ GLuint Texture::objectFor(GLenum target, bool mipmaps, const gl::Capabilities& d
   Uploaded& uploaded = uploaded_[target];
   if (!uploaded.object) {
     checkLimits(target, driver, where);
-    uploaded.object = upload(target);
+    uploaded = {upload(target, mipmaps), mipmaps};
     if (shape() != TextureSource::Shape::Layers) texels_.layers.clear();
   }
-  if (mipmaps && !uploaded.hasMipmaps) {
-    GL(glBindTexture, target, uploaded.object.get());
-    GL(glGenerateMipmap, target);
-    gl::throwIfError("making a texture's mipmaps");
-    uploaded.hasMipmaps = true;
-  }
+  assert(uploaded.hasMipmaps == mipmaps);
   return uploaded.object.get();
 }
 
@@ -81,7 +77,7 @@ void Texture::checkLimits(GLenum target, const gl::Capabilities& driver, const L
 }
 
 // Not glTexStorage: mipmaps are added only when a sampler asks for them.
-gl::Texture Texture::upload(GLenum target) const {
+gl::Texture Texture::upload(GLenum target, bool mipmaps) const {
   const auto [internal, layout, type] = uploadFormatOf(texels_);
   const auto [width, height, depth] = extent_;
   gl::Texture object = gl::Texture::create();
@@ -99,6 +95,8 @@ gl::Texture Texture::upload(GLenum target) const {
     }
     ++index;
   }
+  // Before the swizzle, after which ANGLE would never sample them.
+  if (mipmaps) GL(glGenerateMipmap, target);
   const auto swizzle = swizzleOf(format().channels);
   for (int channel = 0; channel < 4; ++channel)
     GL(glTexParameteri, target, GL_TEXTURE_SWIZZLE_R + channel, swizzle[channel]);

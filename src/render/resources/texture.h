@@ -16,7 +16,7 @@ class Texture {
  public:
   explicit Texture(Texels texels);
 
-  // The GL texture for a sampler of `target`, which must suit the shape.
+  // The GL texture for a sampler of `target`, which must suit the shape. `mipmaps` is the same at each call.
   GLuint objectFor(GLenum target, bool mipmaps, const gl::Capabilities& driver, const Location& where);
 
   // Gives a flat texture that is sampled new texels of the same form.
@@ -35,7 +35,7 @@ class Texture {
   };
 
   void checkLimits(GLenum target, const gl::Capabilities& driver, const Location& where) const;
-  [[nodiscard]] gl::Texture upload(GLenum target) const;
+  [[nodiscard]] gl::Texture upload(GLenum target, bool mipmaps) const;
 
   Texels texels_;
   std::array<int, 3> extent_;

@@ -1,5 +1,7 @@
 #include "render/surfaces/attachment.h"
 
+#include <cassert>
+
 #include "render/resources/texture.h"
 
 namespace glshot {
@@ -10,15 +12,19 @@ Attachment::Attachment(const AttachmentSpec& spec) : spec_(spec) {
   if (spec.samples == 1) {
     if (spec.feedback) frozen_ = allocateTexture();
   } else if (spec.samplesAsTexture) {
-    samplesTexture_ = gl::Texture::create();
-    GL(glBindTexture, GL_TEXTURE_2D_MULTISAMPLE, samplesTexture_.get());
-    // Fixed sample positions, so that it can be drawn on together with a renderbuffer.
-    GL(glTexStorage2DMultisample, GL_TEXTURE_2D_MULTISAMPLE, spec.samples, spec.format, width, height, GL_TRUE);
+    samplesTexture_ = allocateSamples();
+    GL(glGetTexLevelParameteriv, GL_TEXTURE_2D_MULTISAMPLE, 0, GL_TEXTURE_SAMPLES, &samplesInTexture_);
+    if (spec.feedback) samplesSetAside_ = allocateSamples();
   } else {
     for (int face = 0; face < faceCount(); ++face) {
       GL(glBindRenderbuffer, GL_RENDERBUFFER, samples_.emplace_back(gl::Renderbuffer::create()).get());
       GL(glRenderbufferStorageMultisample, GL_RENDERBUFFER, spec.samples, spec.format, width, height);
     }
+  }
+  if (spec.resolvesFlat) {
+    flat_ = gl::Renderbuffer::create();
+    GL(glBindRenderbuffer, GL_RENDERBUFFER, flat_.get());
+    GL(glRenderbufferStorage, GL_RENDERBUFFER, spec.format, width, height);
   }
 }
 
@@ -33,6 +39,15 @@ gl::Texture Attachment::allocateTexture() const {
     GL(glTexParameteri, textureTarget(), GL_TEXTURE_SWIZZLE_G, GL_ZERO);
     GL(glTexParameteri, textureTarget(), GL_TEXTURE_SWIZZLE_B, GL_ZERO);
   }
+  return texture;
+}
+
+gl::Texture Attachment::allocateSamples() const {
+  gl::Texture texture = gl::Texture::create();
+  GL(glBindTexture, GL_TEXTURE_2D_MULTISAMPLE, texture.get());
+  // Fixed sample positions, so that it can be drawn on together with a renderbuffer.
+  GL(glTexStorage2DMultisample, GL_TEXTURE_2D_MULTISAMPLE, spec_.samples, spec_.format, spec_.size.width,
+     spec_.size.height, GL_TRUE);
   return texture;
 }
 
@@ -64,7 +79,16 @@ void Attachment::copyToTexture(int face) const {
   spec_.samples > 1 ? attachSamples(GL_READ_FRAMEBUFFER, ownPoint(), face)
                     : attachTexture(GL_READ_FRAMEBUFFER, ownPoint(), frozen_, face);
   GL(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, destination_.get());
+  if (flat_) {
+    GL(glFramebufferRenderbuffer, GL_DRAW_FRAMEBUFFER, ownPoint(), GL_RENDERBUFFER, flat_.get());
+    blit();
+    GL(glFramebufferRenderbuffer, GL_READ_FRAMEBUFFER, ownPoint(), GL_RENDERBUFFER, flat_.get());
+  }
   attachTexture(GL_DRAW_FRAMEBUFFER, ownPoint(), texture_, face);
+  blit();
+}
+
+void Attachment::blit() const {
   const auto [width, height] = spec_.size;
   const GLbitfield parts =
       ownPoint() == GL_COLOR_ATTACHMENT0 ? GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
@@ -90,6 +114,17 @@ void Attachment::freeze(Faces replaced) {
   for (int face = 0; face < faceCount(); ++face) {
     if (!replaced[face]) copyToTexture(face);
   }
+}
+
+GLuint Attachment::setAside() {
+  assert(spec_.feedback);
+  if (samplesTexture_) {
+    std::swap(samplesTexture_, samplesSetAside_);
+    return samplesSetAside_.get();
+  }
+  settle();
+  freeze(Faces().set());
+  return texture(true);
 }
 
 GLuint Attachment::texture(bool frozen) const { return frozen && frozen_ ? frozen_.get() : texture_.get(); }

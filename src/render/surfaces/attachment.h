@@ -19,6 +19,7 @@ struct AttachmentSpec {
   bool mipmaps = false;
   bool feedback = false;          // a pass samples it while drawing on it
   bool samplesAsTexture = false;  // a shader reads the single samples
+  bool resolvesFlat = false;      // the samples reach a cube's face by way of a flat buffer
 };
 
 // The memory of a surface's colour, or of its depth and stencil. Draws go to the multisampled storage if there is
@@ -37,9 +38,15 @@ class Attachment {
   // be overwritten, so they are not copied back.
   void freeze(Faces replaced);
 
+  // For a pass that makes all of the content anew from the old, which it finds in the texture that this returns. That
+  // has the single samples only with `samplesAsTexture`. Needs `feedback`, and must be attached again afterwards.
+  GLuint setAside();
+
   // `frozen`: as it was when freeze was last called.
   [[nodiscard]] GLuint texture(bool frozen = false) const;
   [[nodiscard]] GLuint multisampledTexture() const { return samplesTexture_.get(); }
+  // The driver may have given more than was asked for.
+  [[nodiscard]] int samplesInTexture() const { return samplesInTexture_; }
   [[nodiscard]] GLenum textureTarget() const { return spec_.cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D; }
   [[nodiscard]] int faceCount() const { return spec_.cube ? 6 : 1; }
   [[nodiscard]] const AttachmentSpec& spec() const { return spec_; }
@@ -49,16 +56,21 @@ class Attachment {
 
  private:
   [[nodiscard]] gl::Texture allocateTexture() const;
+  [[nodiscard]] gl::Texture allocateSamples() const;
   [[nodiscard]] GLenum ownPoint() const;
   void attachTexture(GLenum binding, GLenum point, const gl::Texture& texture, int face) const;
   void attachSamples(GLenum binding, GLenum point, int face) const;
   void copyToTexture(int face) const;
+  void blit() const;
 
   AttachmentSpec spec_;
   gl::Texture texture_;
   gl::Texture frozen_;
   std::vector<gl::Renderbuffer> samples_;  // by face
   gl::Texture samplesTexture_;             // in their place
+  gl::Texture samplesSetAside_;
+  gl::Renderbuffer flat_;
+  int samplesInTexture_ = 0;
   gl::Framebuffer source_ = gl::Framebuffer::create();
   gl::Framebuffer destination_ = gl::Framebuffer::create();
   Faces unsettled_;

@@ -86,7 +86,27 @@ bool leavePremultiplied(DrawState& state) {
   return true;
 }
 
+bool drawsOnStraightOutput(const Scene& scene) {
+  const auto needsStraight = [](const Draw& draw) {
+    DrawState state = draw.state;
+    return !leavePremultiplied(state);
+  };
+  return std::ranges::any_of(scene.passes, [&](const Pass& pass) {
+    return pass.targets.empty() && !pass.dispatch && std::ranges::any_of(pass.draws, needsStraight);
+  });
+}
+
+bool mayLeaveRange(const Blend& blend) {
+  using enum BlendFactor;
+  const bool colorMixes = blend.dst == Zero || (blend.src == SrcAlpha && blend.dst == OneMinusSrcAlpha);
+  const bool alphaMixes = blend.dstAlpha == Zero || (blend.srcAlpha == One && blend.dstAlpha == OneMinusSrcAlpha);
+  return !colorMixes || !alphaMixes || blend.equation != BlendEquation::Add ||
+         blend.equationAlpha != BlendEquation::Add;
+}
+
 Image unpremultiply(const Image& image, SampleType type) {
+  if (image.type == SampleType::U8) return unpremultiply(toRgba(image, SampleType::U16, image.bottomUp), type);
+  if (image.type == SampleType::F32) type = SampleType::F32;
   Image straight = Image::allocate(image.size, 4, type, image.bottomUp);
   const auto* words = reinterpret_cast<const uint16_t*>(image.bytes.get());
   uint8_t* out = straight.bytes.get();

@@ -5,14 +5,6 @@
 namespace glshot {
 namespace {
 
-// The limit depends on the format, and on whether a texture holds the samples.
-int mostSamples(const AttachmentSpec& attachment) {
-  GLint most = 1;
-  GL(glGetInternalformativ, attachment.samplesAsTexture ? GL_TEXTURE_2D_MULTISAMPLE : GL_RENDERBUFFER,
-     attachment.format, GL_SAMPLES, 1, &most);
-  return most;
-}
-
 SurfaceSpec checked(SurfaceSpec spec, const gl::Capabilities& driver) {
   const AttachmentSpec& color = spec.color;
   // Past its limit the driver reports nothing, and draws a part of the picture.
@@ -20,7 +12,7 @@ SurfaceSpec checked(SurfaceSpec spec, const gl::Capabilities& driver) {
                        color.cube ? std::min(driver.cubeSize, driver.surfaceSize) : driver.surfaceSize,
                        "the longer side of " + spec.name, spec.where);
   if (color.format == GL_RGBA16_EXT) {
-    driver.requireExtension("GL_EXT_texture_norm16", "a 16-bit or translucent output", spec.where);
+    driver.requireExtension("GL_EXT_texture_norm16", "a 16-bit output", spec.where);
   } else if (color.format == GL_RGB16F) {
     driver.requireExtension("GL_EXT_color_buffer_half_float", "drawing on rgb16f", spec.where);
     if (color.mipmaps) throw badInput(spec.where, R"(mipmaps cannot be made of an "rgb16f" target; use "rgba16f")");
@@ -31,17 +23,29 @@ SurfaceSpec checked(SurfaceSpec spec, const gl::Capabilities& driver) {
   if (color.samples > 1) {
     driver.requireAtMost(color.samples, std::min(mostSamples(color), mostSamples(spec.depth.value_or(color))),
                          "the number of samples of " + spec.name, spec.where);
+    spec.color.resolvesFlat = color.cube && driver.has(gl::Quirk::CubeResolveShifts);
   }
   return spec;
 }
 
 }  // namespace
 
+int mostSamples(const AttachmentSpec& attachment) {
+  GLint most = 1;
+  GL(glGetInternalformativ, attachment.samplesAsTexture ? GL_TEXTURE_2D_MULTISAMPLE : GL_RENDERBUFFER,
+     attachment.format, GL_SAMPLES, 1, &most);
+  return most;
+}
+
+bool hasRenderableFloats(Storage storage, const gl::Capabilities& driver) {
+  return driver.version >= 320 || driver.has("GL_EXT_color_buffer_float") ||
+         (storage == Storage::Half && driver.has("GL_EXT_color_buffer_half_float"));
+}
+
 void requireRenderableFloats(PixelFormat format, std::string_view feature, const gl::Capabilities& driver,
                              const Location& where) {
-  if (driver.version >= 320 || (format.storage == Storage::Half && driver.has("GL_EXT_color_buffer_half_float")))
-    return;
-  driver.requireExtension("GL_EXT_color_buffer_float", feature, where);
+  if (!hasRenderableFloats(format.storage, driver))
+    driver.requireExtension("GL_EXT_color_buffer_float", feature, where);
 }
 
 gl::Scalar scalarOf(PixelFormat format) {

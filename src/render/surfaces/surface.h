@@ -10,7 +10,7 @@
 namespace glshot {
 
 struct SurfaceSpec {
-  PixelFormat format;  // for the output's 16 bits, rgba8; `color` has the real one
+  PixelFormat format;  // for the output's 16-bit integers, rgba8; `color` has the real one
   AttachmentSpec color;
   std::optional<AttachmentSpec> depth;  // only where something uses it
   std::string name;                     // for messages
@@ -19,7 +19,11 @@ struct SurfaceSpec {
 
 gl::Scalar scalarOf(PixelFormat format);
 
+// The limit depends on the format, and on whether a texture holds the samples.
+int mostSamples(const AttachmentSpec& attachment);
+
 // Before ES 3.2, drawing on floats takes an extension, and so does making their mipmaps.
+bool hasRenderableFloats(Storage storage, const gl::Capabilities& driver);
 void requireRenderableFloats(PixelFormat format, std::string_view feature, const gl::Capabilities& driver,
                              const Location& where);
 

@@ -20,15 +20,36 @@ size_t findShown(const Scene& scene, const std::string& fromTarget) {
                  suggestion(fromTarget, known));
 }
 
-SurfaceSpec outputSpec(const Scene& scene, Size size, SampleType type, bool premultiplied) {
-  // Unlike a float surface, 16 normalised bits clamp after each draw.
-  const GLenum format = type == SampleType::F32                    ? GL_RGBA32F
-                        : type == SampleType::U16 || premultiplied ? GL_RGBA16_EXT
-                                                                   : GL_RGBA8;
-  return {.format = {Channels::Rgba, type == SampleType::F32 ? Storage::Float : Storage::Unorm8},
-          .color = {size, format, scene.samples},
-          .name = "the output",
-          .where = scene.where};
+// An output that needs more than 8 bits has 16 normalised ones, which clamp after each draw as 8 do. Where the driver
+// lacks those, floats stand in for them. With no floats either, 8 bits serve for all but a 16-bit file.
+void widenOutput(SurfaceSpec& output, SampleType type, const gl::Capabilities& driver) {
+  const auto standsIn = [&](Storage storage) {
+    if (!hasRenderableFloats(storage, driver)) return false;
+    AttachmentSpec color = output.color;
+    color.format = internalFormatOf({Channels::Rgba, storage});
+    if (color.samples > 1 && color.samples > mostSamples(color)) return false;
+    output.format.storage = storage;
+    output.color = color;
+    return true;
+  };
+  if (!driver.has("GL_EXT_texture_norm16")) {
+    if (type == SampleType::U16 && driver.has("GL_EXT_float_blend") && standsIn(Storage::Float)) return;
+    if (standsIn(Storage::Half) || type == SampleType::U8) return;
+  }
+  output.color.format = GL_RGBA16_EXT;
+}
+
+SurfaceSpec outputSpec(const Scene& scene, Size size, SampleType type, bool premultiplied,
+                       const gl::Capabilities& driver) {
+  const PixelFormat format{Channels::Rgba, type == SampleType::F32 ? Storage::Float : Storage::Unorm8};
+  SurfaceSpec output{.format = format,
+                     .color = {size, internalFormatOf(format), scene.samples},
+                     .name = "the output",
+                     .where = scene.where};
+  output.color.feedback = premultiplied && drawsOnStraightOutput(scene);
+  output.color.samplesAsTexture = output.color.feedback && scene.samples > 1 && driver.version >= 310;
+  if (type == SampleType::U16 || (type == SampleType::U8 && premultiplied)) widenOutput(output, type, driver);
+  return output;
 }
 
 AttachmentSpec& depthOf(SurfaceSpec& spec) {
@@ -50,7 +71,7 @@ void addNeedsOf(const Pass& pass, const Draw& draw, std::vector<SurfaceSpec>& sp
 }
 
 int pixelBytesOf(const SurfaceSpec& spec) {
-  const int color = spec.color.format == GL_RGBA32F ? 16 : spec.color.format == GL_RGBA16_EXT ? 8 : 4;
+  const int color = spec.color.format == GL_RGBA32F ? 16 : spec.color.format == GL_RGBA8 ? 4 : 8;
   return (color + (spec.depth ? 4 : 0)) * spec.color.samples;
 }
 
@@ -79,15 +100,15 @@ std::vector<SurfaceSpec> Workspace::planSurfaces(SampleType outputType) const {
                      .name = fmt::format("target \"{}\"", target.name),
                      .where = target.where});
   }
-  specs.push_back(outputSpec(scene, size, outputType, premultipliedOutput));
+  specs.push_back(outputSpec(scene, size, outputType, premultipliedOutput, context.driver));
   for (const Pass& pass : scene.passes) {
     for (const Draw& draw : pass.draws) addNeedsOf(pass, draw, specs);
   }
   SurfaceSpec& picture = specs[shown];
   if (showsDepth) depthOf(picture).read = true;
-  picture.color.samplesAsTexture = shown < scene.targets.size() && picture.color.samples > 1 && !picture.color.cube &&
-                                   picture.format.channels == Channels::Rgba && !picture.format.isInteger() &&
-                                   !scene.opaque;
+  picture.color.samplesAsTexture |= shown < scene.targets.size() && picture.color.samples > 1 && !picture.color.cube &&
+                                    picture.format.channels == Channels::Rgba && !picture.format.isInteger() &&
+                                    !scene.opaque;
   return specs;
 }
 
@@ -106,6 +127,7 @@ void Workspace::makeSurfaces(SampleType outputType) {
     }
   }
   SurfaceSpec& output = specs.back();
+  floatsStandIn_ = output.format.isFloat() && outputType != SampleType::F32;
   tiles = planTiles(scene, size, pixelBytesOf(output), limit);
   output.color.size = tiles.front().size();
   if (output.depth) output.depth->size = output.color.size;

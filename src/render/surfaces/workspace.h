@@ -32,6 +32,8 @@ class Workspace {
   [[nodiscard]] Size sizeOf(const Pass& pass) const;
   [[nodiscard]] bool isTiled(const Pass& pass) const { return tiles.size() > 1 && drawsOnOutput(pass); }
   [[nodiscard]] bool isPremultiplied(const Pass& pass) const { return premultipliedOutput && drawsOnOutput(pass); }
+  // Whether it draws on floats that stand in for normalised integers, and so must be kept between 0 and 1.
+  [[nodiscard]] bool needsClamping(const Pass& pass) const { return floatsStandIn_ && drawsOnOutput(pass); }
   [[nodiscard]] Surface& output() { return surfaces.back(); }
 
   Context& context;
@@ -49,6 +51,8 @@ class Workspace {
   static bool drawsOnOutput(const Pass& pass) { return pass.targets.empty() && !pass.dispatch; }
   [[nodiscard]] std::vector<SurfaceSpec> planSurfaces(SampleType outputType) const;
   void makeSurfaces(SampleType outputType);
+
+  bool floatsStandIn_ = false;
 };
 
 }  // namespace glshot

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <csignal>
 
+#include "base/machine.h"
 #include "base/parallel.h"
 #include "run/output/leftovers.h"
 #include "run/plan/shares.h"
@@ -21,8 +22,17 @@ namespace {
 
 // No more than a worker's SceneStore is likely to hold.
 constexpr size_t kPlansRemembered = 256;
+// Each has a context and textures of its own in the GPU's memory, and they only take turns on it. The other CPUs go to
+// their threads, which encode and compare.
+constexpr int kMostWorkersOnGpu = 4;
 
 }  // namespace
+
+int workersFor(const RunOptions& options) {
+  if (options.jobs) return *options.jobs;
+  const bool sharesGpu = options.device != "software" && canOpenGpu("/");
+  return sharesGpu ? std::min(allowedCpus(), kMostWorkersOnGpu) : allowedCpus();
+}
 
 Pool::Pool(const RunOptions& options, const SinkFactory& makeSink, int mostWorkers)
     : options_(options), makeSink_(makeSink), mostWorkers_(mostWorkers) {}

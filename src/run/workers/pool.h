@@ -21,6 +21,9 @@ struct QueuedTask {
   std::function<void(TaskEnd)> ended;  // called exactly once, also after a crash or a time-out
 };
 
+// --jobs, or else one for each CPU, but no more than one GPU is worth.
+int workersFor(const RunOptions& options);
+
 // The parent's side of the worker processes. They start as work needs them, and one that dies is replaced.
 class Pool {
  public:
