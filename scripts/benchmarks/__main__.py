@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from . import costs, features, goals, growth, measure, models
+from . import clips, costs, features, goals, growth, measure, models
 from .chart import draw_chart
 from .measure import Race
 
@@ -59,6 +59,7 @@ def main() -> None:
         if options.chart and ratios:
             options.chart.write_text(draw_chart(ratios))
         run_races(features.CASES, chosen(features.CASES), options.rounds)
+        run_races(clips.CASES, chosen(clips.CASES), options.rounds)
         run_races(models.CASES, chosen(models.CASES), options.rounds)
         all_costs = costs.CASES | growth.CASES
         if chosen(all_costs):

@@ -160,6 +160,17 @@ class Names(ClipTest):
         playlist = self.write("list.mp4", "ffconcat version 1.0\nfile a.mp4\n")
         self.assertIn('cannot read "list.mp4": it is not', self.refusal("copy.frag", "--texture", f"u_tex0={playlist}"))
 
+    def test_only_lookups_at_texel_centres_go_unfiltered(self):
+        self.write("a.png", Image.fromarray(numpy.uint8([[0, 200, 0, 200]])))
+        cases = {"o = texture(t, uv);": [0, 200, 0, 200],
+                 "vec2 at = uv; at.x += 0.125; o = texture(t, at);": [100, 100, 100, 200],
+                 "o = min(texture(t, uv), texture(t, uv + vec2(0.125, 0)));": [0, 100, 0, 200],
+                 "vec2 uv = vec2(0.25); o = texture(t, uv);": [100] * 4}
+        draws = [{"shaders": fragment(body, "uniform sampler2D t; in vec2 uv;"), "viewport": [0, row, 4, 1]}
+                 for row, body in enumerate(cases)]
+        picture = self.render({"size": [4, len(cases)], "textures": {"t": "a.png"}, "draws": draws})
+        self.assertPixels(picture[::-1, :, 0], list(cases.values()), levels=1)
+
     def test_sampler_settings(self):
         picture = Image.new("RGB", (2, 1), "red")
         picture.putpixel((1, 0), (0, 0, 255))

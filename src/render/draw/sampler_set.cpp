@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/draw/texel_centers.h"
+
 namespace glshot {
 namespace {
 
@@ -71,6 +73,7 @@ SamplerSet::Unit unitFor(const gl::Variable& sampler, const DrawSite& site) {
     Texture& texture = site.workspace.shared.textureOf(binding);
     requireMatch(sampler, binding, texture.shape(), texture.format());
     sampling = completeSampling(binding, texture.format(), context.driver);
+    if (filteringChangesNothing(site, sampler.name, binding, texture)) sampling.min = sampling.mag = Filter::Nearest;
     unit.texture = texture.objectFor(unit.target, sampling.usesMipmaps(), context.driver, binding.where);
   } else {
     Surface& surface = site.workspace.surfaces[binding.target.value()];

@@ -23,19 +23,7 @@ bool isPlainLookUp(const glsl::Expression* call, const glsl::Tree& tree) {
          call->operands.size() == 2 && isViewportPosition(call->operand(1), tree);
 }
 
-}  // namespace
-
-bool samplesOnlyTexelCenters(const DrawSite& site, std::string_view sampler, Size texture) {
-  // Up to here, rounding moves a coordinate by less than the 1/256 of a texel that filters resolve.
-  constexpr int kLongestSide = 4096;
-  const ProgramSource& program = *site.draw.program;
-  const ShaderSource* fragment = program.find(Stage::Fragment);
-  if (!program.fullScreen || !program.highPrecision || fragment->facts.failure) return false;
-  if (site.viewport().size() != texture || std::max(texture.width, texture.height) > kLongestSide) return false;
-  if (site.workspace.isTiled(site.pass) || site.workspace.surfacesOf(site.pass).front()->spec.color.samples > 1)
-    return false;
-
-  const glsl::Tree& tree = *fragment->tree;
+bool hasOnlyPlainLookUps(std::string_view sampler, const glsl::Tree& tree) {
   bool isUsed = false;
   for (const glsl::Expression& use : tree.expressions) {
     if (use.variable == nullptr || use.variable->name != sampler) continue;
@@ -43,6 +31,24 @@ bool samplesOnlyTexelCenters(const DrawSite& site, std::string_view sampler, Siz
     isUsed = true;
   }
   return isUsed;
+}
+
+}  // namespace
+
+bool filteringChangesNothing(const DrawSite& site, std::string_view sampler, const TextureBinding& binding,
+                             const Texture& texture) {
+  // Up to here, rounding moves a coordinate by less than the 1/256 of a texel that llvmpipe's 8-bit filter resolves.
+  constexpr int kLongestSide = 4096;
+  const Size size{texture.extent()[0], texture.extent()[1]};
+  const bool isPlainTexture = texture.format().storage == Storage::Unorm8 && !binding.source->srgb &&
+                              binding.sampling == Sampling{} && std::max(size.width, size.height) <= kLongestSide;
+  const ProgramSource& program = *site.draw.program;
+  if (!isPlainTexture || !site.workspace.context.driver.isLlvmpipe() || !program.fullScreen || !program.highPrecision)
+    return false;
+  const bool coversEachTexelOnce = site.viewport().size() == size && !site.workspace.isTiled(site.pass) &&
+                                   site.workspace.surfacesOf(site.pass).front()->spec.color.samples <= 1;
+  const ShaderSource& fragment = *program.find(Stage::Fragment);
+  return coversEachTexelOnce && !fragment.facts.failure && hasOnlyPlainLookUps(sampler, *fragment.tree);
 }
 
 }  // namespace glshot
