@@ -12,6 +12,9 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 std::string lowerCase(std::string_view text);
 
+// Without the blanks and line ends around it.
+std::string_view trimmed(std::string_view text);
+
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
 // A separator at the very end starts no empty part.

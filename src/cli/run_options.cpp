@@ -78,10 +78,14 @@ OptionGroup timeGroup(Overrides& overrides) {
 
 OptionGroup shaderGroup(Overrides& overrides) {
   return {"Shaders",
-          {{"--set", "NAME=VALUE", "Set a uniform: JSON, 1,0,0 or #ff8800",
+          {{"--set", "NAME=VALUE", "Set a uniform or a part of one: JSON, 1,0,0, #ff8800 or an expression",
             [&](Text text) { assign(overrides.uniforms, text, "NAME=VALUE, such as tint=1,0,0"); }, kRepeated},
            {"--texture", "NAME=FILE", "An image, clip, sound or folder for a sampler; or NAME.SETTING=VALUE",
             [&](Text text) { assign(overrides.textures, text, "NAME=FILE, such as u_tex0=photo.jpg"); }, kRepeated},
+           choice("--host", "NAME", "What the shader was written for (default: by its signs)", hostNames(),
+                  [&](Text text) { overrides.host = text; }),
+           {"--vertex", "FILE", "A vertex shader. With no geometry, it gets a quad",
+            [&](Text text) { overrides.vertex = text; }},
            {"-D,--define", "NAME[=VALUE]", "Define a macro", [&](Text text) { define(overrides.defines, text); },
             kRepeated},
            {"-I,--include", "DIR", "Search a folder for includes and Shadertoy media",
@@ -101,7 +105,8 @@ std::array<double, 2> parseView(std::string_view text) {
 OptionGroup modelGroup(Overrides& overrides) {
   const auto key = [&](const char* name) { return [&overrides, name](Text text) { overrides.meshKeys[name] = text; }; };
   return {"Models",
-          {{"--view", "AZ,EL", "Look from these degrees: 0,0 is from +z, 90,0 from +x",
+          {{"--mesh", "FILE", "Draw a shader on this model", [&](Text text) { overrides.mesh = text; }},
+           {"--view", "AZ,EL", "Look from these degrees: 0,0 is from +z, 90,0 from +x",
             [&](Text text) { overrides.view = parseView(text); }},
            flag("--turntable", "Turn the model once over the frames", overrides.turntable),
            choice("--up", "y|z", "The axis that points up in the file", {"y", "z"}, key("up")),

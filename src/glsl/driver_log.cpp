@@ -20,11 +20,6 @@ struct LogEntry {
 
 bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-std::string_view trimmed(std::string_view text, std::string_view unwanted = " \r") {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(unwanted)));
-  return text.substr(0, text.find_last_not_of(" \r") + 1);
-}
-
 std::optional<std::string_view> textAfter(std::string_view text, std::string_view marker) {
   if (!holds(text, marker)) return std::nullopt;
   return text.substr(text.find(marker) + marker.size());
@@ -112,7 +107,7 @@ std::string summary(std::string_view log) {
   std::vector<std::string> messages;
   for (std::string_view line : split(log, '\n')) {
     if (line.starts_with("error:")) line.remove_prefix(std::string_view("error:").size());
-    line = trimmed(line, " .\r");
+    line = trimmed(line.substr(std::min(line.find_first_not_of(" .\r"), line.size())));
     if (!line.empty() && !holds(line, "warning")) messages.push_back(userName(line));
   }
   return messages.empty() ? "the driver gives no reason" : join(messages, "; ");

@@ -65,6 +65,7 @@ class Preparer {
  private:
   // The order is that of what they add before and after main. Their edits compose in any order.
   void rewriteTree(Rewrite& rewrite, bool isProbed) {
+    glsl::spellOutConversions(rewrite);
     glsl::translateEs100(rewrite);
     glsl::promoteNarrowResults(rewrite);
     glsl::layOutBlocks(rewrite, storageBindings_);
@@ -81,6 +82,7 @@ class Preparer {
     glsl::zeroVariables(rewrite);
     glsl::deferGlobalInitialisers(rewrite);
     if (source_.masksAlpha) glsl::applyAlphaMask(rewrite);
+    if (source_.isUpsideDown) glsl::turnUpsideDown(rewrite, feedsRasteriser(rewrite.stage));
     if (options_.tiled && feedsRasteriser(rewrite.stage)) glsl::moveIntoTile(rewrite);
     if (isProbed) glsl::probeLoops(rewrite);
   }

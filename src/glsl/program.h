@@ -12,8 +12,9 @@ namespace glshot {
 struct ProgramSource {
   std::vector<SharedShader> stages;  // in the order of Stage
   bool highPrecision = true;
-  bool fullScreen = false;  // the vertex stage came from fullScreenVertexShader
-  bool masksAlpha = false;  // see kMaskTexture
+  bool fullScreen = false;    // the vertex stage came from fullScreenVertexShader
+  bool masksAlpha = false;    // see kMaskTexture
+  bool isUpsideDown = false;  // y = -1 and gl_FragCoord.y = 0 are at the top
 
   // Null where there is no such stage.
   [[nodiscard]] const ShaderSource* find(Stage stage) const;

@@ -19,10 +19,11 @@ glsl::Preprocessed glsl::preprocess(SourceFiles& files, const ShaderSettings& se
   return shader;
 }
 
-ShaderSource glsl::analyse(Preprocessed preprocessed, Stage stage, bool mayBeWebGl1) {
+ShaderSource glsl::analyse(Preprocessed preprocessed, Stage stage, bool mayBeWebGl1, bool convertsImplicitly) {
   const GlslVersion version = preprocessed.version;
   const bool converts =
-      version.isEs ? preprocessed.extensions.contains("GL_EXT_shader_implicit_conversions") : version.number >= 120;
+      convertsImplicitly ||
+      (version.isEs ? preprocessed.extensions.contains("GL_EXT_shader_implicit_conversions") : version.number >= 120);
   std::shared_ptr<const Tree> tree = parse(std::move(preprocessed), {stage, version, converts, mayBeWebGl1});
   return {stage, version, tree->source.lines.whole(), gatherFacts(*tree), tree};
 }

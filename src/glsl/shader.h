@@ -49,7 +49,7 @@ namespace glsl {
 // The steps of readShader, for a host that adds text of its own between them.
 void applyDefines(Preprocessor& preprocessor, const ShaderSettings& settings);
 Preprocessed preprocess(SourceFiles& files, const ShaderSettings& settings, Stage stage = Stage::Fragment);
-ShaderSource analyse(Preprocessed preprocessed, Stage stage, bool mayBeWebGl1 = false);
+ShaderSource analyse(Preprocessed preprocessed, Stage stage, bool mayBeWebGl1 = false, bool convertsImplicitly = false);
 
 }  // namespace glsl
 }  // namespace glshot

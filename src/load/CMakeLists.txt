@@ -9,3 +9,5 @@ foreach(shader backdrop.frag common.glsl cover.vert display.glsl environment.gls
         sky.frag surface.glsl)
   glshot_embed(glshot_load shaders/models/${shader})
 endforeach()
+glshot_embed(glshot_load shaders/builtin/glslviewer.vert)
+glshot_embed(glshot_load shaders/builtin/isf.glsl)

@@ -32,6 +32,9 @@ struct Overrides {
   std::optional<OrSampler<double>> fps;
   std::optional<double> time;
   std::optional<std::string> audio;
+  std::optional<std::string> host;
+  std::optional<std::string> vertex;  // paths
+  std::optional<std::string> mesh;
   std::optional<std::array<double, 2>> view;  // azimuth and elevation
   bool turntable = false;
   std::map<std::string, std::string> meshKeys;  // "environment", "animation" and "up", as typed
@@ -66,6 +69,9 @@ void readJobHeader(const Input& job, JobHeader& header);
 
 // Whether the name given to --texture has the form NAME.SETTING.
 bool endsInSamplerSetting(std::string_view name);
+
+// What "host" takes.
+std::vector<std::string> hostNames();
 
 bool hasShaderExtension(const Path& path);
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "load/hosts/host.h"
 #include "load/hosts/shadertoy.h"
 #include "load/options.h"
 #include "load/read/key_uses.h"
@@ -114,10 +115,14 @@ void Document::State::read(size_t index, SceneBuilder& builder) const {
     return settings;
   };
   const SceneSettings settings = settingsOfFiles();
-  if (!sources.startsWithShader || !builder.shaders.isShadertoy(settings.all)) return readScene(builder, settings);
-  const Json canvas = shadertoyCanvas(sources.scenes.front());
-  files.insert(files.begin(), &canvas);
-  readScene(builder, settingsOfFiles());
+  std::optional<Lowering> host = lowerForHost(settings.all, sources.startsWithShader, builder);
+  if (!host) return readScene(builder, settings);
+  files.insert(files.begin(), &host->keys);
+  SceneSettings hosted = settingsOfFiles();
+  if (host->sampling) hosted.hostSampling = &*host->sampling;
+  builder.shaders.wrapIn(std::move(host->wrappers));
+  readScene(builder, hosted);
+  if (host->finish && builder.mistakes.empty()) host->finish(builder.scene);
 }
 
 void Document::State::readExport(size_t index, SceneBuilder& builder) const {

@@ -8,9 +8,11 @@
 namespace glshot {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
+// The first that is not inside the parentheses of an expression.
+size_t nextComma(std::string_view text, size_t at) {
+  for (int depth = 0; at < text.size() && (text[at] != ',' || depth > 0); ++at)
+    depth += text[at] == '(' ? 1 : text[at] == ')' ? -1 : 0;
+  return at;
 }
 
 Json typedWord(std::string_view word, const Json& place) {
@@ -19,7 +21,7 @@ Json typedWord(std::string_view word, const Json& place) {
   return number ? place.makeNumber(*number) : place.makeString(word);
 }
 
-// JSON, 1,0,0 or #ff8800.
+// JSON, 1,0,0, #ff8800 or an expression.
 Json typedValue(std::string_view option, const std::string& typed) {
   const std::string_view text = trimmed(typed);
   if (text.starts_with('[') || text.starts_with('{') || text.starts_with('"')) {
@@ -30,10 +32,10 @@ Json typedValue(std::string_view option, const std::string& typed) {
     return value;
   }
   const Json place = placeNamed(option);
-  if (text.find(',') == std::string_view::npos) return typedWord(text, place);
+  if (nextComma(text, 0) == text.size()) return typedWord(text, place);
   Json list = place.make(Json::Kind::List);
   for (size_t start = 0; start <= text.size();) {
-    const size_t end = std::min(text.find(',', start), text.size());
+    const size_t end = nextComma(text, start);
     list.append(typedWord(trimmed(text.substr(start, end - start)), place));
     start = end + 1;
   }
@@ -64,15 +66,22 @@ bool endsInSamplerSetting(std::string_view name) {
 Json takeSamplerSettings(Overrides& overrides, const Sources& sources) {
   Json settings = placeNamed("--texture").make(Json::Kind::Object);
   for (const auto& [name, typed] : std::map(overrides.textures)) {
-    if (!endsInSamplerSetting(name)) continue;
-    const std::string sampler = name.substr(0, name.rfind('.'));
+    const size_t dot = name.rfind('.');
+    if (dot == std::string::npos) continue;
+    const std::string sampler = name.substr(0, dot);
     const auto binds = [&](const Json& scene) { return bindsSampler(scene, sampler); };
     const bool isBound = overrides.textures.contains(sampler) || std::ranges::any_of(sources.scenes, binds) ||
                          (sources.job && binds(*sources.job));
+    if (isBound && !endsInSamplerSetting(name)) {
+      const std::vector<std::string> known(keys::kTextureSettings.begin(), keys::kTextureSettings.end());
+      throw badInput(placeNamed("--texture " + name).where(), "a texture has no setting \"{}\"{}", name.substr(dot + 1),
+                     suggestion(name.substr(dot + 1), known));
+    }
+    if (!endsInSamplerSetting(name)) continue;
     if (!isBound && !isGone(typed) && !isFolder(typed)) continue;
     overrides.textures.erase(name);
     Json ofSampler = settings.find(sampler) != nullptr ? *settings.find(sampler) : settings.make(Json::Kind::Object);
-    ofSampler.set(name.substr(sampler.size() + 1), typedValue("--texture " + name, typed));
+    ofSampler.set(name.substr(dot + 1), typedValue("--texture " + name, typed));
     settings.set(sampler, std::move(ofSampler));
   }
   return settings;
@@ -91,6 +100,9 @@ Json optionsAsKeys(const Overrides& overrides) {
   setNumber("time", "--time", overrides.time);
   if (overrides.audio) object.set("audio", typedText("--audio", *overrides.audio));
   if (overrides.glsl) object.set("glsl", typedText("--glsl", *overrides.glsl));
+  if (overrides.host) object.set("host", typedText("--host", *overrides.host));
+  if (overrides.vertex) object.set("shaders", object.makeObject("vertex", typedText("--vertex", *overrides.vertex)));
+  if (overrides.mesh) object.set("mesh", typedText("--mesh", *overrides.mesh));
   if (overrides.opaque) object.set("opaque", object.makeBool(true));
   if (overrides.clear) object.set("clear", typedValue("--clear", *overrides.clear));
   if (overrides.turntable) object.set("turntable", placeNamed("--turntable").makeBool(true));

@@ -2,9 +2,19 @@
 
 #include <algorithm>
 
+#include "glsl/formula.h"
+
 namespace glshot {
 
-Size Target::sizeFor(Size output) const { return size.value_or(scaled(output, scale)); }
+Size Target::sizeFor(Size output) const {
+  if (!sizeFormula) return size.value_or(scaled(output, scale));
+  const glsl::Values resolution{1.0 * output.width, 1.0 * output.height};
+  const std::optional<glsl::Values> sides = evaluateFormula(*sizeFormula, {&resolution, 1});
+  if (!sides)
+    throw badInput(where, "the size of \"{}\" has no value for an output of {}x{}", name, output.width, output.height);
+  const auto whole = [](double side) { return static_cast<int>(std::clamp<double>(side, 1, INT_MAX)); };
+  return scaled({whole(sides->front()), whole(sides->back())}, scale);
+}
 
 std::set<SharedShader> usersShadersOf(const Scene& scene) {
   std::set<SharedShader> shaders;

@@ -229,7 +229,8 @@ struct Pass {
 struct Target {
   std::string name;
   PixelFormat format;
-  std::optional<Size> size;  // else the output's times `scale`
+  std::optional<Size> size;  // else the output's, through any formula, times `scale`
+  SharedShader sizeFormula;  // a vec2 over u_resolution
   double scale = 1;
   int samples = 1;
   bool cube = false;

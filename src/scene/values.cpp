@@ -68,6 +68,17 @@ bool Camera::isConstant() const {
   return standsStill && fov.isConstant() && near.isConstant() && far.isConstant() && (!ortho || ortho->isConstant());
 }
 
+std::vector<BuiltInValue> builtInsOf(const Value& value) {
+  if (const auto* builtIn = std::get_if<BuiltInValue>(&value.content)) return {*builtIn};
+  if (const auto* formula = std::get_if<Formula>(&value.content)) return formula->inputs;
+  std::vector<BuiltInValue> all;
+  const auto add = [&](const Value& part) { std::ranges::copy(builtInsOf(part), std::back_inserter(all)); };
+  if (const auto* list = std::get_if<Value::List>(&value.content)) std::ranges::for_each(*list, add);
+  if (const auto* members = std::get_if<Value::Members>(&value.content))
+    std::ranges::for_each(*members, add, &Value::Member::value);
+  return all;
+}
+
 std::shared_ptr<const Value> constantValue(std::vector<double> numbers) {
   return std::make_shared<Value>(Value{Animated::constant(std::move(numbers))});
 }
@@ -77,6 +88,21 @@ std::vector<std::string> builtInNames() {
   names.reserve(kBuiltIns.size());
   for (const auto& [name, kind] : kBuiltIns) names.emplace_back(name);
   return names;
+}
+
+std::string_view usualTypeNameOf(BuiltIn kind) {
+  switch (kind) {
+    case BuiltIn::Resolution:
+    case BuiltIn::SamplerResolution:
+    case BuiltIn::Mouse: return "vec2";
+    case BuiltIn::Time:
+    case BuiltIn::Delta: return "float";
+    case BuiltIn::Frame:
+    case BuiltIn::CubeFace: return "int";
+    case BuiltIn::Date: return "vec4";
+    case BuiltIn::NormalMatrix: return "mat3";
+    default: return "mat4";
+  }
 }
 
 std::optional<BuiltInValue> builtInNamed(std::string_view name) {

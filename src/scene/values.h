@@ -14,6 +14,7 @@
 namespace glshot {
 
 struct Rig;
+struct ShaderSource;
 
 enum class Ease { Linear, Step, Smooth };
 
@@ -108,6 +109,14 @@ struct BuiltInValue {
 // u_time and its like, and NAMEResolution for any NAME.
 std::optional<BuiltInValue> builtInNamed(std::string_view name);
 std::vector<std::string> builtInNames();
+// The name of the GLSL type that it has where no declaration gives it another shape.
+std::string_view usualTypeNameOf(BuiltIn kind);
+
+// An expression over built-in values.
+struct Formula {
+  std::shared_ptr<const ShaderSource> source;  // from readFormula
+  std::vector<BuiltInValue> inputs;            // one for each of its uniforms
+};
 
 // "#ff8800", which fits a vec3 or a vec4.
 struct HexColor {
@@ -120,7 +129,7 @@ struct Value {
   struct Member;
   using Members = std::vector<Member>;
 
-  std::variant<Animated, bool, HexColor, BuiltInValue, Transform, List, Members> content;
+  std::variant<Animated, bool, HexColor, BuiltInValue, Formula, Transform, List, Members> content;
   Location where;
 };
 
@@ -128,6 +137,9 @@ struct Value::Member {
   std::string name;
   Value value;
 };
+
+// Those that it is made of, at any depth.
+std::vector<BuiltInValue> builtInsOf(const Value& value);
 
 std::shared_ptr<const Value> constantValue(std::vector<double> numbers);
 

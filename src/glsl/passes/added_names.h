@@ -17,6 +17,8 @@ constexpr std::string_view kMaskCutoff = "glshot_maskCutoff";
 constexpr std::string_view kTileOffsetUniform = "glshot_tileOffset";
 // vec4: a tiled program ends with gl_Position.xy = gl_Position.xy * t.xy + gl_Position.w * t.zw.
 constexpr std::string_view kTileTransformUniform = "glshot_tileTransform";
+// vec2: the size of what is drawn on, for a program that is upside down.
+constexpr std::string_view kSurfaceSizeUniform = "glshot_surfaceSize";
 // A bool that must stay false, as GL starts it.
 constexpr std::string_view kNeverUniform = "glshot_never";
 

@@ -79,6 +79,8 @@ void setPrecision(Rewrite& rewrite);
 void renameClashes(Rewrite& rewrite, bool renamesAll);
 
 // These need the whole tree.
+void spellOutConversions(Rewrite& rewrite);
+void turnUpsideDown(Rewrite& rewrite, bool feedsRasteriser);
 void promoteNarrowResults(Rewrite& rewrite);
 void routeFragmentInputs(Rewrite& rewrite, bool tiled);
 void routeFragmentColor(Rewrite& rewrite);

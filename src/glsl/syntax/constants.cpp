@@ -76,7 +76,7 @@ double applyToComponents(const Expression& expression, const std::array<double, 
 // A scalar operand serves every component.
 std::optional<Values> componentWise(const Expression& expression, const std::vector<Values>& operands) {
   if (operands.size() > 3) return std::nullopt;
-  Values result(expression.type->rows);
+  Values result(expression.type->components());
   for (size_t index = 0; index < result.size(); ++index) {
     std::array<double, 3> numbers{};
     std::ranges::transform(operands, numbers.begin(),
@@ -118,6 +118,19 @@ std::optional<Values> selected(const Expression& expression, const std::vector<V
   return result;
 }
 
+std::optional<Values> combined(const Expression& expression, const std::vector<Values>& operands) {
+  if (expression.selectsPart()) return selected(expression, operands);
+  switch (expression.kind) {
+    case Kind::Choice: return operands[operands[0][0] != 0 ? 1 : 2];
+    case Kind::Sequence: return operands[1];
+    case Kind::Construct:
+    case Kind::List: return constructed(*expression.type, operands);
+    default: break;
+  }
+  if (!isListed(expression.text, "== !=")) return componentWise(expression, operands);
+  return Values{(operands[0] == operands[1]) == (expression.text == "==") ? 1.0 : 0.0};
+}
+
 std::optional<Values> computed(const Expression& expression) {
   if (expression.kind == Kind::Literal) return Values{literalValue(expression)};
   if (expression.kind == Kind::Name) return expression.variable->value;
@@ -131,16 +144,7 @@ std::optional<Values> computed(const Expression& expression) {
     if (!values) return std::nullopt;
     operands.push_back(std::move(*values));
   }
-  if (expression.selectsPart()) return selected(expression, operands);
-  switch (expression.kind) {
-    case Kind::Choice: return operands[operands[0][0] != 0 ? 1 : 2];
-    case Kind::Sequence: return operands[1];
-    case Kind::Construct:
-    case Kind::List: return constructed(*expression.type, operands);
-    default: break;
-  }
-  if (!isListed(expression.text, "== !=")) return componentWise(expression, operands);
-  return Values{(operands[0] == operands[1]) == (expression.text == "==") ? 1.0 : 0.0};
+  return combined(expression, operands);
 }
 
 }  // namespace
@@ -154,6 +158,10 @@ std::optional<Values> evaluate(const Expression& expression) {
   std::optional<Values> values = storedAs(type, computed(expression));
   if (values && std::ssize(*values) != type.components()) return std::nullopt;  // an array of the driver's length
   return expression.convertedTo != nullptr ? storedAs(*expression.convertedTo, std::move(values)) : values;
+}
+
+std::optional<Values> applyOperator(const Expression& expression, const std::vector<Values>& operands) {
+  return storedAs(*expression.type, combined(expression, operands));
 }
 
 std::optional<double> evaluateScalar(const Expression& expression) {

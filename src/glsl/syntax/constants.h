@@ -11,4 +11,8 @@ std::optional<Values> evaluate(const Expression& expression);
 // The same, for a scalar.
 std::optional<double> evaluateScalar(const Expression& expression);
 
+// What an operator, a constructor or a selection makes of the values of its operands. A matrix counts as a list of
+// numbers.
+std::optional<Values> applyOperator(const Expression& expression, const std::vector<Values>& operands);
+
 }  // namespace glshot::glsl

@@ -67,6 +67,12 @@ constexpr auto kQuirks = std::to_array<QuirkEntry>({
      .cause = "Not known for sure; the resolve seems to overlook the border that the driver keeps around a face",
      .versions = "SwiftShader 5",
      .affects = [](const DriverName& driver) { return driver.renderer.find("SwiftShader") != std::string_view::npos; }},
+    {.quirk = Quirk::SlowLinearFilter,
+     .name = "slow-linear-filter",
+     .symptom = "A colour filter is slower with linear filtering, though it reads only the centres of texels",
+     .cause = "Four texels are fetched and weighted, even where three of the weights are 0",
+     .versions = "llvmpipe",
+     .affects = isLlvmpipe},
 });
 
 }  // namespace

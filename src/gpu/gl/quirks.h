@@ -14,6 +14,7 @@ enum class Quirk {
   RecompilesWithoutBlending,
   DefaultPointSize,
   CubeResolveShifts,
+  SlowLinearFilter,
 };
 
 // GL_RENDERER and GL_VERSION.

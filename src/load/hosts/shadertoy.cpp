@@ -75,7 +75,7 @@ Json importPass(const Passes& passes, size_t index, ChannelImporter& channels, c
   if (passes.common != nullptr) pieces.push_back(codeOf(*passes.common, "Common"));
   pieces.push_back(codeOf(source, kShadertoyPasses.at(index)));
   const Json fragment = source.makeImported(media.imports.shaders.size());
-  media.imports.shaders.push_back({std::move(pieces), source.origin->folder});
+  media.imports.shaders.emplace_back(ShaderText{std::move(pieces), source.origin->folder});
 
   Json pass = source.makeObject("shaders", source.makeObject("fragment", fragment));
   pass.set("textures", channels.texturesOf(source, index));
@@ -124,7 +124,9 @@ void checkKeysBesideExport(const std::deque<Json>& scenes, const Json& job, Erro
   }
   const auto check = [&](const Json& layer) {
     const Json* shaders = layer.find("shaders");
-    for (const Json* value : {layer.find("passes"), shaders != nullptr ? shaders->find("fragment") : nullptr}) {
+    const Json* host = layer.find("host");
+    if (host != nullptr && host->text == "shadertoy") host = nullptr;
+    for (const Json* value : {host, layer.find("passes"), shaders != nullptr ? shaders->find("fragment") : nullptr}) {
       if (value != nullptr)
         mistakes.add(
             badInput(value->keyWhere(), "\"{}\" cannot apply to a Shadertoy export, which brings its own", value->key));

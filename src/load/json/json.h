@@ -15,7 +15,8 @@ namespace glshot {
 
 struct JsonOrigin {
   std::shared_ptr<const TextFile> file;
-  Path folder;  // what its paths are relative to
+  Path folder;            // what its paths are relative to
+  bool isOfHost = false;  // a host offers these values, and the shader need not use them
 };
 
 // Not thread-safe, even when const.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "glsl/formula.h"
 #include "load/json/numbers.h"
 #include "load/read/fields.h"
 
@@ -108,11 +109,16 @@ bool isTransformStep(const Json& value) {
 Value readNamedValue(const Json& value) {
   if (value.text.starts_with('#')) return {HexColor{readColor(value)}, value.where()};
   if (auto builtIn = builtInNamed(value.text)) return {std::move(*builtIn), value.where()};
-  if (value.text.find_first_not_of("0123456789.,-+e ") == std::string::npos) {
-    throw wrongValue(value, "numbers without quotes");
-  }
-  throw badInput(value.where(), "a string here names a built-in uniform, and \"{}\" is none{}", value.text,
-                 suggestion(value.text, builtInNames()));
+  const auto isNumber = [](std::string_view text) { return typedNumber(trimmed(text)).has_value(); };
+  if (std::ranges::all_of(split(value.text, ','), isNumber)) throw wrongValue(value, "numbers without quotes");
+  const auto typeOf = [](std::string_view name) {
+    const std::optional<BuiltInValue> builtIn = builtInNamed(name);
+    return builtIn ? usualTypeNameOf(builtIn->kind) : "";
+  };
+  Formula formula{readFormula(value.text, value.where(), typeOf, builtInNames())};
+  for (const DeclaredName& uniform : formula.source->facts.uniforms)
+    formula.inputs.push_back(builtInNamed(uniform.name).value());
+  return {std::move(formula), value.where()};
 }
 
 Value readListValue(const Json& list, ErrorList& mistakes) {

@@ -56,12 +56,13 @@ bool hasOneLength(const VertexSet& vertexSet) {
 
 // A misspelt name would be taken for the resolution of a sampler with no texture, which is zero.
 void checkSamplerResolution(const Value& value, const Settings& settings) {
-  const auto* builtIn = std::get_if<BuiltInValue>(&value.content);
-  if (builtIn == nullptr || builtIn->kind != BuiltIn::SamplerResolution) return;
-  if (settings.find("textures", builtIn->sampler) != nullptr || settings.find("mesh") != nullptr) return;
-  throw badInput(value.where,
-                 "\"{0}Resolution\" is the size of the texture \"{0}\", and this draw has none of that name",
-                 builtIn->sampler);
+  for (const BuiltInValue& builtIn : builtInsOf(value)) {
+    if (builtIn.kind != BuiltIn::SamplerResolution) continue;
+    if (settings.find("textures", builtIn.sampler) != nullptr || settings.find("mesh") != nullptr) continue;
+    throw badInput(value.where,
+                   "\"{0}Resolution\" is the size of the texture \"{0}\", and this draw has none of that name",
+                   builtIn.sampler);
+  }
 }
 
 bool declaresUniform(const GivenShaders& given, const std::string& name) {
@@ -299,6 +300,8 @@ void DrawReader::addToFit(const VertexSet& vertexSet, const Draw& draw, OpenPass
 std::shared_ptr<const Geometry> DrawReader::geometry(const Settings& settings, const VertexSet& vertexSet,
                                                      const ShaderSource* vertex, const Location& where) {
   return geometries_.get({settings.findEach(keys::kRange), &vertexSet, vertex}, [&] {
+    if (vertexSet.isEmpty() && vertex != nullptr && takesQuad(settings, *vertex))
+      return std::make_shared<Geometry>(quadGeometry(builder_, settings, *vertex));
     Geometry made = makeGeometry(builder_, settings, vertexSet, vertex, where);
     if (vertexSet.part != nullptr && vertex != nullptr) addPlainAttributes(*vertexSet.part, *vertex, made);
     return std::make_shared<Geometry>(std::move(made));

@@ -150,6 +150,19 @@ class RangeResolver {
   const Location& draw_;
 };
 
+enum class QuadRole { None, Color, Normal, Coordinates, Position };
+
+// aPosition, a_texcoord, inputTextureCoordinate2, vertexUV and so on.
+QuadRole quadRoleOf(const DeclaredName& input) {
+  const std::string name = plainSpelling(input.name);
+  const auto holds = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+  if (holds("color") || holds("colour")) return QuadRole::Color;
+  if (holds("normal")) return QuadRole::Normal;
+  if (holds("uv") || holds("texc") || holds("textu") || holds("texp")) return QuadRole::Coordinates;
+  if (holds("pos") || holds("vert")) return QuadRole::Position;
+  return holds("coord") || holds("tex") ? QuadRole::Coordinates : QuadRole::None;
+}
+
 }  // namespace
 
 Geometry makeGeometry(SceneBuilder& builder, const Settings& settings, const VertexSet& vertexSet,
@@ -188,6 +201,32 @@ Geometry fullScreenGeometry(SceneBuilder& builder, const Settings& settings) {
   Geometry geometry{.count = 3, .instances = readRange(builder, settings).instances.value_or(1)};
   checkVertexTotal(geometry, settings, builder.scene.where);
   geometry.attributes[std::string(kCornerAttribute)] = {.data = corners, .size = 2, .stride = 2 * sizeof(float)};
+  return geometry;
+}
+
+bool takesQuad(const Settings& settings, const ShaderSource& vertexShader) {
+  const auto isGiven = [&](const char* key) { return settings.find(key) != nullptr; };
+  return std::ranges::none_of(std::array{"primitive", "first", "count"}, isGiven) &&
+         std::ranges::count(vertexShader.facts.inputs, QuadRole::Position, quadRoleOf) > 0;
+}
+
+Geometry quadGeometry(SceneBuilder& builder, const Settings& settings, const ShaderSource& vertexShader) {
+  static constexpr std::array<float, 16> kRows{-1, -1, 0, 0, 1, -1, 1, 0, -1, 1, 0, 1, 1, 1, 1, 1};
+  static const auto rows =
+      std::make_shared<const std::string>(reinterpret_cast<const char*>(kRows.data()), sizeof kRows);
+  const std::map<QuadRole, Attribute> byRole{
+      {QuadRole::Position, {.data = rows, .size = 2, .stride = 4 * sizeof(float)}},
+      {QuadRole::Coordinates, {.data = rows, .size = 2, .offset = 2 * sizeof(float), .stride = 4 * sizeof(float)}},
+      {QuadRole::Color, {.constant = Value{Animated::constant({1, 1, 1, 1})}}},
+      {QuadRole::Normal, {.constant = Value{Animated::constant({0, 0, 1})}}}};
+  Geometry geometry{.primitive = Primitive::TriangleStrip,
+                    .count = 4,
+                    .instances = readRange(builder, settings).instances.value_or(1)};
+  checkVertexTotal(geometry, settings, builder.scene.where);
+  for (const DeclaredName& input : vertexShader.facts.inputs) {
+    if (const auto found = byRole.find(quadRoleOf(input)); found != byRole.end())
+      geometry.attributes[input.name] = found->second;
+  }
   return geometry;
 }
 

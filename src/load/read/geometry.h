@@ -11,4 +11,9 @@ Geometry makeGeometry(SceneBuilder& builder, const Settings& settings, const Ver
 // One triangle that covers the surface.
 Geometry fullScreenGeometry(SceneBuilder& builder, const Settings& settings);
 
+// Whether a draw with no vertex data and no range gets a quad over the viewport: its vertex shader has an attribute
+// with one of the usual names for a position.
+bool takesQuad(const Settings& settings, const ShaderSource& vertexShader);
+Geometry quadGeometry(SceneBuilder& builder, const Settings& settings, const ShaderSource& vertexShader);
+
 }  // namespace glshot

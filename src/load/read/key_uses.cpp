@@ -12,12 +12,8 @@ namespace {
 using BuiltIns = std::initializer_list<BuiltIn>;
 
 bool holdsAny(const Value& value, BuiltIns kinds) {
-  if (const auto* list = std::get_if<Value::List>(&value.content))
-    return std::ranges::any_of(*list, [&](const Value& item) { return holdsAny(item, kinds); });
-  if (const auto* members = std::get_if<Value::Members>(&value.content))
-    return std::ranges::any_of(*members, [&](const Value::Member& member) { return holdsAny(member.value, kinds); });
-  const auto* builtIn = std::get_if<BuiltInValue>(&value.content);
-  return builtIn != nullptr && std::ranges::count(kinds, builtIn->kind) > 0;
+  return std::ranges::any_of(builtInsOf(value),
+                             [&](const BuiltInValue& part) { return std::ranges::count(kinds, part.kind) > 0; });
 }
 
 bool readsAny(const Draw& draw, BuiltIns kinds) {
@@ -175,7 +171,7 @@ std::pair<std::set<std::string>, std::set<std::string>> usedResources(const Scen
 
 KeyUses::Use* KeyUses::note(const Json* key, std::string_view whyIdle) {
   // To turn something off is never a mistake.
-  if (key == nullptr || key->isFalse() || key->isNull()) return nullptr;
+  if (key == nullptr || key->isFalse() || key->isNull() || key->origin->isOfHost) return nullptr;
   const bool isOption = key->origin->file->name.starts_with('-') && key->origin->file->text.empty();
   if (key->keyOffset == Json::kNowhere && !isOption) return nullptr;
   const auto [entry, isNew] = uses_.try_emplace({key->origin->file.get(), key->keyOffset});

@@ -14,20 +14,23 @@ Transform turnAbout(const glm::dvec3& centre, const Timeline& timeline) {
   return chained(chained(translationBy(-centre), turn), translationBy(centre));
 }
 
+Model loadWithinLimits(SceneBuilder& builder, const Json& path) {
+  Model model = loadModel(readPath(path), path.where(), builder.files, builder.scene.warnings);
+  if (model.lights.size() <= limits::kMeshLights) return model;
+  builder.scene.warnings.push_back(warning(Location::ofFile(readPath(path)), "only the first {} of its {} lights shine",
+                                           limits::kMeshLights, model.lights.size()));
+  model.lights.resize(limits::kMeshLights);
+  return model;
+}
+
 }  // namespace
+
+const Model& loadedModel(SceneBuilder& builder, const Json& path) {
+  return *builder.models.get(readPath(path), [&] { return std::make_shared<Model>(loadWithinLimits(builder, path)); });
+}
 
 const MeshKeys& MeshReader::keys(const Settings& settings) {
   return keys_.get(settings.findEach(keys::kMesh), [&] { return readMeshKeys(builder_, settings); });
-}
-
-Model MeshReader::load(const Json& path) {
-  Model model = loadModel(readPath(path), path.where(), builder_.files, builder_.scene.warnings);
-  if (model.lights.size() <= limits::kMeshLights) return model;
-  builder_.scene.warnings.push_back(warning(Location::ofFile(readPath(path)),
-                                            "only the first {} of its {} lights shine", limits::kMeshLights,
-                                            model.lights.size()));
-  model.lights.resize(limits::kMeshLights);
-  return model;
 }
 
 MeshReader::PosedMesh MeshReader::pose(const Model& model, const MeshOptions& options, const Path& file) {
@@ -62,7 +65,7 @@ const PlacedMesh& MeshReader::placed(const Settings& settings, bool isPlain, con
   const MeshKeys& given = keys(settings);
   const Json& path = *settings.find("mesh");
   const Path file = readPath(path);
-  const Model& model = models_.get(file, [&] { return load(path); });
+  const Model& model = loadedModel(builder_, path);
   const MeshOptions options{
       clips_.get({given.animation, &model}, [&] { return readClipChoice(given.animation, model); }),
       !isPlain && (model.isGltf || given.hasEnvironment)};

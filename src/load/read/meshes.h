@@ -17,7 +17,10 @@ struct PlacedMesh {
   bool isFittedWhole = false;  // by `bounds`; else each part is fitted by itself, as other geometry is
 };
 
-// Loads each model once, and poses and places it as each draw says.
+// Each file is loaded once for a scene.
+const Model& loadedModel(SceneBuilder& builder, const Json& path);
+
+// Poses and places a model as each draw says.
 class MeshReader {
  public:
   explicit MeshReader(SceneBuilder& builder) : builder_(builder) {}
@@ -34,13 +37,11 @@ class MeshReader {
     Bounds bounds;
   };
 
-  Model load(const Json& path);
   PosedMesh pose(const Model& model, const MeshOptions& options, const Path& file);
   [[nodiscard]] PlacedMesh place(const PosedMesh& posed, const MeshKeys& keys, const Transform* own) const;
 
   SceneBuilder& builder_;
   Memo<std::vector<const Json*>, MeshKeys> keys_;
-  Memo<Path, Model> models_;
   Memo<std::pair<const Json*, const Model*>, std::optional<size_t>> clips_;
   Memo<std::pair<const Model*, MeshOptions>, PosedMesh> meshes_;
   Memo<std::pair<const Mesh*, const MeshKeys*>, PhysicalShading> shadings_;

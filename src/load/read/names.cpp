@@ -17,10 +17,22 @@ constexpr std::array kKinds{NameKind{"uniforms", "uniform", &ShaderFacts::unifor
                             NameKind{"textures", "sampler", &ShaderFacts::samplers},
                             NameKind{"storage", "storage block", &ShaderFacts::storageBlocks}};
 
-// Whether `key` is a uniform's name, or names a block's member through the block or its instance: "key.color",
-// "lights[1].color", or "key" for an object of members.
+// Whether each step of "lights[1].color" is a member, or an element within the array's length.
+bool leadsToPart(std::string_view path, const DeclaredName& variable) {
+  if (typeOfPath(variable, path) == nullptr) return false;
+  for (size_t at = path.find('['); at != std::string_view::npos; at = path.find('[', at + 1)) {
+    const std::string step(path.substr(at, path.find_first_of(".[", at + 1) - at));
+    const long index = std::strtol(&step[1], nullptr, 10);
+    const int length = typeOfPath(variable, path.substr(0, at))->length;
+    if (step != fmt::format("[{}]", index) || index < 0 || index >= (length > 0 ? length : INT_MAX)) return false;
+  }
+  return true;
+}
+
+// Whether `key` names a uniform or a part of one, such as "weights[2]", or a block's member through the block or its
+// instance: "key.color", "lights[1].color", or "key" for an object of members.
 bool namesUniform(std::string_view key, const DeclaredName& uniform) {
-  if (key == uniform.name) return true;
+  if (key.substr(0, key.find_first_of(".[")) == uniform.name && leadsToPart(key, uniform)) return true;
   const size_t dot = key.find('.');
   const std::string_view owner = key.substr(0, std::min(dot, key.find('[')));
   if (uniform.block.empty() || owner.empty() || (owner != uniform.block && owner != uniform.instance)) return false;
@@ -33,7 +45,9 @@ bool declares(const ShaderFacts& facts, const NameKind& kind, std::string_view k
   }
   // An array's elements are bound one by one, as are the samplers in a struct.
   const DeclaredName* holder = kind.key == "textures" ? findDeclared(facts.uniforms, key) : nullptr;
-  return findDeclared(facts.*kind.declared, key) != nullptr || (holder != nullptr && holder->name != key);
+  const glsl::Type* part = holder != nullptr ? typeOfPath(*holder, key) : nullptr;
+  return findDeclared(facts.*kind.declared, key) != nullptr ||
+         (part != nullptr && part->base().kind == glsl::Type::Kind::Opaque);
 }
 
 std::vector<std::string> declaredNames(const ShadersBelow& below, const NameKind& kind) {
@@ -92,7 +106,7 @@ void checkNamesMeet(const Settings& settings, const ShadersBelow& below, ErrorLi
   if (below.isIncomplete || (below.shaders.empty() && !mistakes.empty())) return;
   for (const NameKind& kind : kKinds) {
     for (const auto& named : settings.names(kind.key)) {
-      if (!settings.isOwn(named.second)) continue;
+      if (!settings.isOwn(named.second) || named.second.value->origin->isOfHost) continue;
       attempt(mistakes, [&] { checkName(*named.second.value, kind, below, settings.find("variants") != nullptr); });
     }
   }

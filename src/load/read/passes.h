@@ -12,6 +12,7 @@ struct SceneSettings {
   Settings own;                           // before options and job
   std::vector<const Json*> forcedNames;   // objects of uniforms, textures and defines that win at every level
   const Json* samplerSettings = nullptr;  // of --texture NAME.SETTING=VALUE, by sampler
+  const Json* hostSampling = nullptr;     // the settings of an image that gives none
   bool followsClip = false;               // the size, rate and length that are not given are those of the first clip
   std::unique_ptr<ImageReplacer> replacer = std::make_unique<ImageReplacer>();  // owns values that these point to
 };

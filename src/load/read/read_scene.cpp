@@ -77,7 +77,7 @@ void readScene(SceneBuilder& builder, const SceneSettings& settings) {
   if (const Json* targets = all.find("targets")) attempt(mistakes, [&] { readTargets(builder, *targets); });
   if (const Json* buffers = all.find("buffers")) attempt(mistakes, [&] { readBuffers(builder, *buffers); });
 
-  TextureReader textures(builder, settings.samplerSettings);
+  TextureReader textures(builder, settings.samplerSettings, settings.hostSampling);
   const MediaClip* clip = readTimeline(builder, settings, textures);
   Size canvas = kAnySize;
   attempt(mistakes, [&] { canvas = readSizes(builder, settings, textures, clip); });

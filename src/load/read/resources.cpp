@@ -1,6 +1,7 @@
 #include "load/read/resources.h"
 
 #include "base/limits.h"
+#include "glsl/formula.h"
 #include "load/read/stored.h"
 
 namespace glshot {
@@ -13,15 +14,29 @@ PixelFormat readTargetFormat(const Json& value) {
                  PixelFormat{Channels::Rgba, format.storage}.name());
 }
 
+SharedShader readSizeFormula(const Json& value) {
+  const std::vector<std::string> known{"u_resolution"};
+  const auto typeOf = [&](std::string_view name) { return name == known.front() ? "vec2" : ""; };
+  SharedShader formula = readFormula(value.text, value.where(), typeOf, known);
+  if (typeOfFormula(*formula).components() != 2)
+    throw wrongValue(value, "[width, height], or an expression that is a vec2");
+  return formula;
+}
+
 Target readTarget(const Json& object, ErrorList& mistakes) {
   Target target{.name = object.key, .where = object.keyWhere()};
   Fields fields(object, keys::kTarget, mistakes);
   fields.read("format", target.format, readTargetFormat);
-  fields.read("size", target.size, readSize);
+  const Json* size = object.find("size");
+  if (size != nullptr && size->isString()) {
+    fields.read("size", target.sizeFormula, readSizeFormula);
+  } else {
+    fields.read("size", target.size, readSize);
+  }
   fields.read("scale", target.scale, readPositive);
   fields.read("samples", target.samples, readSamples);
   fields.read("cube", target.cube, readBool);
-  if (target.size) fields.forbid({"scale"}, "does not go with \"size\"");
+  if (size != nullptr) fields.forbid({"scale"}, "does not go with \"size\"");
   fields.finish();
   return target;
 }

@@ -25,11 +25,12 @@ struct Imports {
     ChannelType type = ChannelType::Flat;
   };
 
-  std::vector<ShaderText> shaders;  // the passes of a Shadertoy export
+  std::vector<ImportedShader> shaders;
   std::vector<Texture> textures;
 };
 
 class KeyUses;
+struct Model;
 
 // What the parts of the reader share while one Scene is made.
 struct SceneBuilder {
@@ -48,6 +49,7 @@ struct SceneBuilder {
   NameIndex buffers;
   std::vector<ScalarType> bufferTypes;
   Memo<Path, SharedBytes> binaries;
+  Memo<Path, std::shared_ptr<const Model>> models;
   Imports imports;
   ShaderReader shaders{mistakes, files, overrides.includeFolders, driverMacros, imports.shaders};
 

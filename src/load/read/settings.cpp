@@ -19,6 +19,14 @@ void put(Settings::Names& names, const Json& member, int layer) {
   }
 }
 
+// A value for all of "lights" replaces an earlier one for "lights[1].color".
+void dropEarlierParts(Settings::Names& names, std::string_view whole, int layer) {
+  for (auto part = names.upper_bound(whole); part != names.end() && part->first.starts_with(whole);) {
+    const char next = part->first[whole.size()];
+    part = (next == '[' || next == '.') && part->second.layer < layer ? names.erase(part) : std::next(part);
+  }
+}
+
 // "maps[1]" also names the second item of the list "maps".
 const Json* valueNamed(const Settings::Names& names, const std::string& name) {
   if (const auto found = names.find(name); found != names.end()) return found->second.value;
@@ -51,8 +59,10 @@ void Settings::layMember(const Json& member, ImageReplacer* replacer) {
   } else if (member.isObject()) {
     Names& names = merged_[member.key];
     const bool replacesImages = replacer != nullptr && member.key == "textures";
-    for (const Json& named : member.members())
+    for (const Json& named : member.members()) {
+      if (member.key == "uniforms") dropEarlierParts(names, named.key, layer_);
       put(names, replacesImages ? replacer->over(valueNamed(names, named.key), named) : named, layer_);
+    }
   } else {
     merged_.erase(member.key);
   }

@@ -39,7 +39,7 @@ ShaderText readSourceLines(const Json& list) {
 }  // namespace
 
 const ShaderText& ShaderReader::textOf(const Json& value) {
-  if (value.isImported()) return imported_.at(value.importedIndex());
+  if (value.isImported()) return std::get<ShaderText>(imported_.at(value.importedIndex()));
   if (!value.isString()) return written_.get(&value, [&] { return readSourceLines(value); });
   if (value.text.find(';') != std::string::npos && value.text.find('{') != std::string::npos) {
     throw badInput(value.where(), "a string here is a file's path; put source text in a list of lines: [\"...\"]");
@@ -65,9 +65,13 @@ GlslVersion ShaderReader::versionOf(const Settings& settings) {
   return value == nullptr ? GlslVersion{} : versions_.get(value, [&] { return readGlslVersion(*value); });
 }
 
+ShaderSettings ShaderReader::settingsOf(const Key& key) const {
+  return {std::get<Defines>(key), includeFolders_, driverMacros_, std::get<GlslVersion>(key)};
+}
+
 SharedShader ShaderReader::analyse(const Key& key, const ShadertoySetting& setting) {
   const auto& [text, stage, defines, version] = key;
-  const ShaderSettings settings{defines, includeFolders_, driverMacros_, version};
+  const ShaderSettings settings = settingsOf(key);
   SharedShader shader = stage == Stage::Fragment ? readFragmentShader(*text, setting, settings, inputs_)
                                                  : readShader(*text, stage, settings, inputs_);
   if (!shader->isShadertoy) plain_.emplace(key, shader);
@@ -75,21 +79,28 @@ SharedShader ShaderReader::analyse(const Key& key, const ShadertoySetting& setti
 }
 
 SharedShader ShaderReader::read(const Json& value, Stage stage, const Settings& settings, ShadertoySetting setting) {
+  if (value.isImported()) {
+    if (const auto* stock = std::get_if<SharedShader>(&imported_.at(value.importedIndex()))) return *stock;
+  }
   const Key key{&textOf(value), stage, definesOf(settings), versionOf(settings)};
+  if (wrappers_.contains(stage)) {
+    return wrapped_.get(
+        key, [&] { return readWrappedShader(textOf(value), stage, wrappers_.at(stage), settingsOf(key), inputs_); });
+  }
   if (const auto known = plain_.find(key); known != plain_.end()) return known->second;
   setting.isExported = value.isImported();
   return shaders_.get({key, setting}, [&] { return analyse(key, setting); });
 }
 
-bool ShaderReader::isShadertoy(const Settings& settings) {
+SharedShader ShaderReader::preview(const Settings& settings) {
   const Json* value = settings.find("shaders", "fragment");
   Key key;
   const auto findKey = [&] { key = {&textOf(*value), Stage::Fragment, definesOf(settings), versionOf(settings)}; };
-  if (value == nullptr || !attempt(mistakes_, findKey)) return false;
+  if (value == nullptr || !attempt(mistakes_, findKey)) return nullptr;
   SharedShader shader;
   ErrorList reportedLater;
-  if (!reportedLater.attempt([&] { shader = analyse(key, {}); })) return false;
-  return shaders_.get({key, {}}, [&] { return shader; })->isShadertoy;
+  if (!reportedLater.attempt([&] { shader = analyse(key, {}); })) return nullptr;
+  return shaders_.get({key, {}}, [&] { return shader; });
 }
 
 }  // namespace glshot

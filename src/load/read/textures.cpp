@@ -107,8 +107,8 @@ const SharedBinding& TextureReader::binding(const Json& value) {
     if (value.isImported()) return builder_.imports.textures.at(value.importedIndex()).binding;
     if (!value.isString() && !value.isObject())
       throw wrongValue(value, R"(a path, or an object such as {"file": "a.png"})");
-    const bool isWhole =
-        value.isObject() && (samplerSettings_ == nullptr || samplerSettings_->find(value.key) == nullptr);
+    const bool isWhole = value.isObject() && (hostSampling_ == nullptr || value.find("file") == nullptr) &&
+                         (samplerSettings_ == nullptr || samplerSettings_->find(value.key) == nullptr);
     return std::make_shared<TextureBinding>(isWhole ? readBinding(value) : readBinding(withSettings(value)));
   });
 }
@@ -117,6 +117,11 @@ Json TextureReader::withSettings(const Json& value) {
   Json object = value.isString() ? value.makeObject("file", value) : value;
   object.key = value.key;
   object.keyOffset = value.keyOffset;
+  if (hostSampling_ != nullptr && object.find("file") != nullptr) {
+    for (const Json& setting : hostSampling_->members()) {
+      if (object.find(setting.key) == nullptr) object.set(setting.key, setting);
+    }
+  }
   if (const Json* settings = samplerSettings_ != nullptr ? samplerSettings_->find(value.key) : nullptr) {
     for (const Json& setting : settings->members()) object.set(setting.key, setting);
     settled_.insert(value.key);

@@ -10,9 +10,10 @@ namespace glshot {
 // Reads the values of `textures`. Bindings of the same files share one source.
 class TextureReader {
  public:
-  // `samplerSettings` is an object of samplers' names and the settings that win over their own. It may be null.
-  TextureReader(SceneBuilder& builder, const Json* samplerSettings)
-      : builder_(builder), samplerSettings_(samplerSettings) {}
+  // `samplerSettings` is an object of samplers' names and the settings that win over their own. `hostSampling` holds
+  // those of an image that gives none. Both may be null.
+  TextureReader(SceneBuilder& builder, const Json* samplerSettings, const Json* hostSampling)
+      : builder_(builder), samplerSettings_(samplerSettings), hostSampling_(hostSampling) {}
 
   const SharedBinding& binding(const Json& value);
   // Of a value that `binding` has accepted.
@@ -34,6 +35,7 @@ class TextureReader {
 
   SceneBuilder& builder_;
   const Json* samplerSettings_;
+  const Json* hostSampling_;
   std::set<std::string> settled_;
   Memo<const Json*, SharedBinding> bindings_;
   Memo<std::string, std::shared_ptr<const TextureSource>> sources_;

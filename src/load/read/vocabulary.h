@@ -30,7 +30,7 @@ constexpr auto joined(const Lists&... lists) {
 // A scene takes kFile, kScene, kPass and kDraw; a variant all but kFile; a pass the last two.
 inline constexpr auto kFile = list("$schema", "version", "extends", "variants");
 inline constexpr auto kScene = list("description", "size", "samples", "opaque", "frames", "fps", "audio", "targets",
-                                    "buffers", "glsl", "precision", "tolerance", "expect", "golden", "passes");
+                                    "buffers", "host", "glsl", "precision", "tolerance", "expect", "golden", "passes");
 inline constexpr auto kPass = list("target", "clear", "face", "repeat", "dispatch", "draws");
 // Draws that agree in the keys of one of these three lists share what is read from them.
 inline constexpr auto kRange = list("primitive", "first", "count", "instances", "patchSize");

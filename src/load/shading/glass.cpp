@@ -71,6 +71,7 @@ class BackdropBuilder {
     scene_.targets.push_back({.name = fmt::format("glshot_backdrop{}", target_),
                               .format = {Channels::Rgba, Storage::Half},
                               .size = surface.size ? std::optional(scaled(*surface.size, scale_)) : std::nullopt,
+                              .sizeFormula = surface.sizeFormula,
                               .scale = surface.scale * scale_,
                               .samples = scale_ < 1 ? 1 : surface.samples,
                               .where = pass.where});

@@ -64,18 +64,8 @@ Numbers builtInNumbers(const BuiltInValue& value, const gl::Type& type, const Dr
 }
 
 gl::Type usualTypeOf(BuiltIn kind) {
-  switch (kind) {
-    case BuiltIn::Resolution:
-    case BuiltIn::SamplerResolution:
-    case BuiltIn::Mouse: return gl::Type::of(GL_FLOAT_VEC2);
-    case BuiltIn::Time:
-    case BuiltIn::Delta:
-    case BuiltIn::Frame:
-    case BuiltIn::CubeFace: return gl::Type::of(GL_FLOAT);
-    case BuiltIn::Date: return gl::Type::of(GL_FLOAT_VEC4);
-    case BuiltIn::NormalMatrix: return gl::Type::of(GL_FLOAT_MAT3);
-    default: return gl::Type::of(GL_FLOAT_MAT4);
-  }
+  const glsl::Type& type = *glsl::builtInType(usualTypeNameOf(kind));
+  return {.kind = gl::Type::Kind::Numbers, .rows = type.rows, .columns = type.columns};
 }
 
 bool changesWithTime(BuiltIn kind, const Draw& draw) {

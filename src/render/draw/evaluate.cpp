@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "glsl/formula.h"
 #include "render/draw/built_ins.h"
 #include "scene/motion.h"
 
@@ -71,6 +72,18 @@ class Evaluation {
     for (const double number : numbers) appendNumber(number, value, false);
   }
 
+  void append(const Formula& formula, const Value& value) {
+    std::vector<Numbers> inputs;
+    inputs.reserve(formula.inputs.size());
+    for (const BuiltInValue& input : formula.inputs)
+      inputs.push_back(builtInNumbers(input, usualTypeOf(input.kind), site_, moment_));
+    const std::optional<Numbers> numbers = evaluateFormula(*formula.source, inputs);
+    if (!numbers)
+      throw mismatch(
+          value, fmt::format("and its expression has no value in frame {}, as when it divides by zero", moment_.frame));
+    for (const double number : *numbers) appendNumber(number, value, false);
+  }
+
   void append(const Value::List& items, const Value&) {
     for (const Value& item : items) {
       const size_t before = words_.size();
@@ -123,9 +136,10 @@ size_t fittingLength(size_t given, const gl::Variable& array, const std::optiona
 bool changesWithTime(const Value& value, const Draw& draw) {
   if (const auto* animated = std::get_if<Animated>(&value.content)) return !animated->isConstant();
   if (const auto* transform = std::get_if<Transform>(&value.content)) return !transform->isConstant();
-  if (const auto* builtIn = std::get_if<BuiltInValue>(&value.content)) return changesWithTime(builtIn->kind, draw);
-  const auto* items = std::get_if<Value::List>(&value.content);
-  return items && std::ranges::any_of(*items, [&](const Value& item) { return changesWithTime(item, draw); });
+  if (const auto* items = std::get_if<Value::List>(&value.content))
+    return std::ranges::any_of(*items, [&](const Value& item) { return changesWithTime(item, draw); });
+  return std::ranges::any_of(builtInsOf(value),
+                             [&](const BuiltInValue& part) { return changesWithTime(part.kind, draw); });
 }
 
 void evaluateUniform(const Value& value, const gl::Variable& uniform, std::string_view block, const DrawSite& site,

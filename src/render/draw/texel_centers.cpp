@@ -43,7 +43,8 @@ bool filteringChangesNothing(const DrawSite& site, std::string_view sampler, con
   const bool isPlainTexture = texture.format().storage == Storage::Unorm8 && !binding.source->srgb &&
                               binding.sampling == Sampling{} && std::max(size.width, size.height) <= kLongestSide;
   const ProgramSource& program = *site.draw.program;
-  if (!isPlainTexture || !site.workspace.context.driver.isLlvmpipe() || !program.fullScreen || !program.highPrecision)
+  if (!isPlainTexture || !site.workspace.context.driver.has(gl::Quirk::SlowLinearFilter) || !program.fullScreen ||
+      !program.highPrecision)
     return false;
   const bool coversEachTexelOnce = site.viewport().size() == size && !site.workspace.isTiled(site.pass) &&
                                    site.workspace.surfacesOf(site.pass).front()->spec.color.samples <= 1;

@@ -69,7 +69,7 @@ std::shared_ptr<const Value> findThroughBlock(const std::string& name, const Dec
 }
 
 // Null for one that needs none. `block` is empty for a uniform outside any.
-std::shared_ptr<const Value> valueFor(const gl::Uniform& uniform, const std::string& block, bool hasInitialiser,
+std::shared_ptr<const Value> valueFor(const gl::Uniform& uniform, const std::string& block, bool isOptional,
                                       const Draw& draw) {
   const auto declaration = [&] { return declarationOf(draw, &ShaderFacts::uniforms, uniform.name, block); };
   if (uniform.type.kind == gl::Type::Kind::Unsupported) {
@@ -86,12 +86,15 @@ std::shared_ptr<const Value> valueFor(const gl::Uniform& uniform, const std::str
     const std::optional<DeclaredName> declared = declaration();
     return declared ? typeOfPath(*declared, part) : nullptr;
   };
-  if (auto given = follow(uniform.name, root.size(), draw, typeOf)) return given;
+  // "lights[1].color" wins over "lights[1]", and that over "lights".
+  for (size_t end = uniform.name.size(); end != std::string::npos; end = uniform.name.find_last_of(".[", end - 1)) {
+    if (auto given = follow(uniform.name, end, draw, typeOf)) return given;
+  }
   const auto builtIn = builtInNamed(uniform.name);
   if (builtIn && (builtIn->kind != BuiltIn::SamplerResolution || draw.textures.contains(builtIn->sampler))) {
     return std::make_shared<Value>(Value{*builtIn});
   }
-  if (hasInitialiser) return nullptr;
+  if (isOptional) return nullptr;
   // The driver keeps every member of a block, padding included.
   if (member && !member->isRead) return nullptr;
   const auto near = nearestName(root, builtInNames(), 2);
@@ -100,6 +103,31 @@ std::shared_ptr<const Value> valueFor(const gl::Uniform& uniform, const std::str
       fmt::format(R"(uniform "{}" ({}) is used but has no value; {} it in "uniforms" or with --set {}=VALUE)",
                   uniform.name, uniform.type.name(),
                   near ? fmt::format("did you mean \"{}\"? Else give", *near) : "give", root));
+}
+
+// Those of an array that are given as "NAME[2]".
+std::map<int, std::shared_ptr<const Value>> givenElements(const gl::Uniform& uniform, const Draw& draw) {
+  std::map<int, std::shared_ptr<const Value>> elements;
+  const std::string start = uniform.name + "[";
+  for (auto given = draw.uniforms.lower_bound(start); given != draw.uniforms.end() && given->first.starts_with(start);
+       ++given) {
+    const int index = std::atoi(&given->first[start.size()]);
+    if (uniform.isArray && index < uniform.elements) elements[index] = given->second;
+  }
+  return elements;
+}
+
+// For an array that has no value as a whole.
+void requireUsedElements(const gl::Uniform& uniform, const std::string& block,
+                         const std::map<int, std::shared_ptr<const Value>>& given, const Draw& draw) {
+  const std::optional<DeclaredName> declared = declarationOf(draw, &ShaderFacts::uniforms, uniform.name, block);
+  const int used = declared && declared->name == uniform.name ? declared->usedLength : INT_MAX;
+  for (int index = 0; index < std::min(used, uniform.elements); ++index) {
+    if (given.contains(index)) continue;
+    throw errorAtDeclaration(
+        draw, declared,
+        fmt::format(R"(uniform "{0}[{1}]" has no value; give it too, or all of "{0}")", uniform.name, index));
+  }
 }
 
 const std::string& blockOf(const gl::Uniform& uniform, const Program& program) {
@@ -120,10 +148,14 @@ UniformSet::UniformSet(Program& program, const DrawSite& site) : program_(&progr
       const gl::Uniform& uniform = program.uniforms[index];
       Entry& entry = entries_[index];
       entry.words = program.initial[index];
-      entry.value = valueFor(uniform, blockOf(uniform, program), !entry.words.empty(), site.draw);
-      if (!entry.value) return;
-      entry.changes = changesWithTime(*entry.value, site.draw);
-      evaluateUniform(*entry.value, uniform, blockOf(uniform, program), site, first, entry.words);
+      entry.elements = givenElements(uniform, site.draw);
+      const std::string& block = blockOf(uniform, program);
+      entry.value = valueFor(uniform, block, !entry.words.empty() || !entry.elements.empty(), site.draw);
+      if (!entry.value && entry.elements.empty()) return;
+      if (!entry.value && entry.words.empty()) requireUsedElements(uniform, block, entry.elements, site.draw);
+      entry.changes = entry.value && changesWithTime(*entry.value, site.draw);
+      for (const auto& element : entry.elements) entry.changes |= changesWithTime(*element.second, site.draw);
+      evaluate(uniform, entry, site, first);
       if (uniform.block >= 0) store(uniform, entry);
     });
   }
@@ -131,6 +163,18 @@ UniformSet::UniformSet(Program& program, const DrawSite& site) : program_(&progr
   for (Block& block : blocks_) {
     block.buffer =
         gl::makeBuffer(4 * block.words.size(), block.words.data(), block.changes ? GL_DYNAMIC_DRAW : GL_STATIC_DRAW);
+  }
+}
+
+void UniformSet::evaluate(const gl::Uniform& uniform, Entry& entry, const DrawSite& site, const Moment& moment) {
+  const std::string& block = blockOf(uniform, *program_);
+  if (entry.value) evaluateUniform(*entry.value, uniform, block, site, moment, entry.words);
+  const ptrdiff_t each = uniform.type.components();
+  entry.words.resize(each * uniform.elements);
+  std::vector<uint32_t> words;
+  for (const auto& [index, value] : entry.elements) {
+    evaluateUniform(*value, {fmt::format("{}[{}]", uniform.name, index), uniform.type}, block, site, moment, words);
+    std::ranges::copy(words, entry.words.begin() + index * each);
   }
 }
 
@@ -153,7 +197,7 @@ void UniformSet::apply(const DrawSite& site, const Moment& moment) {
   for (size_t index = 0; index < entries_.size(); ++index) {
     const gl::Uniform& uniform = program_->uniforms[index];
     Entry& entry = entries_[index];
-    if (entry.changes) evaluateUniform(*entry.value, uniform, blockOf(uniform, *program_), site, moment, entry.words);
+    if (entry.changes) evaluate(uniform, entry, site, moment);
     if (uniform.block >= 0) {
       if (entry.changes) store(uniform, entry);
     } else if (program_->uploaded[index] != entry.words) {

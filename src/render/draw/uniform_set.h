@@ -18,6 +18,7 @@ class UniformSet {
  private:
   struct Entry {
     std::shared_ptr<const Value> value;
+    std::map<int, std::shared_ptr<const Value>> elements;  // of an array: those given one by one, which win
     bool changes = false;
     std::vector<uint32_t> words;
   };
@@ -27,6 +28,7 @@ class UniformSet {
     bool changes = false;
   };
 
+  void evaluate(const gl::Uniform& uniform, Entry& entry, const DrawSite& site, const Moment& moment);
   void store(const gl::Uniform& uniform, const Entry& entry);
 
   Program* program_;

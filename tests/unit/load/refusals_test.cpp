@@ -190,7 +190,7 @@ TEST_F(RefusalTest, UniformsTexturesAndState) {
           {R"({"draws": [{}, {"shaders": {"fragment": ["void main() {}"]}, "uniforms": {`"gain": 1}}]})",
            R"(no shader here declares the uniform "gain")"},
           {R"({"uniforms": {"gain": `"u_tiem"}})",
-           R"(a string here names a built-in uniform, and "u_tiem" is none; did you mean "u_time"?)"},
+           R"(a string here is an expression over built-in uniforms, and "u_tiem" is none; did you mean "u_time"?)"},
           {R"({"uniforms": {"gain": `"0.5"}})", R"("gain" takes numbers without quotes, not "0.5")"},
           {R"({"uniforms": {"tint": `"pictrueResolution"}})",
            R"("pictrueResolution" is the size of the texture "pictrue", and this draw has none of that name)"},

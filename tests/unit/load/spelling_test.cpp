@@ -161,6 +161,7 @@ Names namesIn(const Json& definition) {
 
 TEST(Schema, HasTheReadersKeysAndValues) {
   const std::vector<std::string> builtIns = builtInNames();
+  const std::vector<std::string> hosts = hostNames();
   using namespace keys;
   using namespace words;
   std::map<std::string, Names> reader{
@@ -204,6 +205,7 @@ TEST(Schema, HasTheReadersKeysAndValues) {
       {"toneMap", wordsIn(kToneMaps)},
       {"upAxis", wordsIn(kIsZUp)},
       {"precision", wordsIn(kHighPrecision)},
+      {"host", {hosts.begin(), hosts.end()}},
       {"builtIn", {builtIns.begin(), builtIns.end()}},
   };
   for (const PixelFormat& format : allPixelFormats()) reader["format"].insert(format.name());
