@@ -132,7 +132,7 @@ std::optional<int> Typer::costOfConverting(const Type& from, const Type& to) con
   if (from.rows != to.rows || from.columns != to.columns || from.scalar == Scalar::Bool || from.scalar > to.scalar) {
     return std::nullopt;
   }
-  if (to.scalar == Scalar::Uint && !dialect.version.isAtLeast(310, 400)) return std::nullopt;
+  if (to.scalar == Scalar::Uint && !dialect.version.isAtLeast(300, 400)) return std::nullopt;
   return from.scalar == Scalar::Float ? 1 : to.scalar == Scalar::Double ? 4 : to.scalar == Scalar::Float ? 3 : 2;
 }
 

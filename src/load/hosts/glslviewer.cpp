@@ -77,7 +77,9 @@ Camera orbitAround(const Stand& stand, const Fit& fit, const Location& where) {
   using Kind = TransformStep::Kind;
   const Transform turn{{{Kind::Rotate, fit.elevation, Animated::constant({-1, 0, 0})},
                         {Kind::Rotate, fit.azimuth, Animated::constant({0, 1, 0})}}};
-  return {.near = Animated::constant({stand.reach / 100}),
+  constexpr double kFieldOfView = 58.31;  // glslViewer takes its 45 for radians
+  return {.fov = Animated::constant({kFieldOfView}),
+          .near = Animated::constant({stand.reach / 100}),
           .far = Animated::constant({std::max(1000.0, 20 * stand.reach)}),
           .mount = chained(chained(translationBy({0, 0, 2 * stand.reach}), turn), translationBy(stand.centre)),
           .where = where};
