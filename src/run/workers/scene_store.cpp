@@ -5,9 +5,24 @@
 namespace glshot {
 namespace {
 
-// A scene costs the size of its files and of its parsed shaders, and a fixed amount that bounds how many are kept.
+// A scene costs the size of its files, vertices and parsed shaders, and a fixed amount that bounds how many are kept.
 constexpr size_t kKeptBytes = 32 * limits::kMebibyte;
 constexpr size_t kSceneBytes = kKeptBytes / 256;
+
+// A compressed or instanced model has far more of these than its file has.
+size_t vertexBytesOf(const Scene& scene) {
+  std::set<SharedBytes> lists;
+  for (const Pass& pass : scene.passes) {
+    for (const Draw& draw : pass.draws) {
+      if (!draw.geometry) continue;
+      for (const auto& [name, attribute] : draw.geometry->attributes) lists.insert(attribute.data);
+      if (draw.geometry->indices) lists.insert(draw.geometry->indices->data);
+    }
+  }
+  size_t bytes = 0;
+  for (const SharedBytes& list : lists) bytes += list ? list->size() : 0;
+  return bytes;
+}
 
 // Adds the paths of `files` to `all` when it ends, whatever became of the loading.
 struct PathCollector {
@@ -46,7 +61,7 @@ std::shared_ptr<const Scene> SceneStore::scene(const Job& job, size_t variant, S
   InputFiles files = documentFiles_;
   const PathCollector collector{files, filesRead};
   auto scene = std::make_shared<const Scene>(document_->scene(variant, files, driverMacros_));
-  size_t bytes = kSceneBytes + job.input.jobLine.size() + files.bytes();
+  size_t bytes = kSceneBytes + job.input.jobLine.size() + files.bytes() + vertexBytesOf(*scene);
   for (const SharedShader& shader : usersShadersOf(*scene)) bytes += shader->bytes();
   return scenes_.insert(std::move(key), std::move(scene), bytes);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/heap.h"
 #include "base/limits.h"
 #include "run/plan/collisions.h"
 #include "run/workers/frame_queue.h"
@@ -62,7 +63,10 @@ class Worker {
 
   void serve() {
     while (channel_.receive()) {
-      for (Task task; channel_.next(task);) channel_.send(Reply(perform(task)));
+      for (Task task; channel_.next(task);) {
+        channel_.send(Reply(perform(task)));
+        if (task.variant) trimHeapIfGrown();
+      }
     }
   }
 
