@@ -1,6 +1,7 @@
 """Model files other than glTF, as exporters write them."""
 import io
 import json
+import json
 import os
 import struct
 import unittest.mock
@@ -111,6 +112,14 @@ class Pictures(MeshTest):
         self.assertPictures({name: (self.scene(content, name), GREY) for name, content in files.items()})
         self.assertPictures({name: (self.scene(content, name, shaders=SHOW_NORMALS, cull="back"), BLUE)
                              for name, content in files.items()})
+
+    def test_an_fbx_file_stands_as_its_axes_say(self):
+        axes = {"UpAxis": 2, "UpAxisSign": 1, "FrontAxis": 1, "FrontAxisSign": -1, "CoordAxis": 0, "CoordAxisSign": 1}
+        settings = "".join(f'P: "{name}", "int", "Integer", "",{value}\n' for name, value in axes.items())
+        fbx = FBX.replace("Objects:", f"GlobalSettings: {{\nProperties70: {{\n{settings}}}\n}}\nObjects:")
+        self.write("a.fbx", fbx.replace("-1,-1,0,1,-1,0,1,1,0,-1,1,0", "0,-3,0,1,-3,0,1,-3,2,0,-3,2"))
+        bounds = json.loads(self.glshot("info", "a.fbx", "--json").stdout)["bounds"]
+        self.assertEqual(bounds, {"min": [0, 0, 3], "max": [1, 2, 3]})
 
     def test_a_concave_face_from_any_corner(self):
         corners = [(-1, -1), (1, -1), (1, 0), (0, 0), (0, 1), (-1, 1)]

@@ -36,6 +36,20 @@ std::optional<Value> propertyOf(const aiMaterial& material, const char* key, uns
   return material.Get(key, type, index, value) == AI_SUCCESS ? std::optional(value) : std::nullopt;
 }
 
+// An FBX file says which of its axes point right, up and to the front. Some versions of assimp only pass that on.
+std::optional<glm::dmat4> uprightTurnOf(const aiScene& scene) {
+  glm::dmat4 turn(0);
+  turn[3][3] = 1;
+  for (int ours = 0; const std::string key : {"CoordAxis", "UpAxis", "FrontAxis"}) {
+    int32_t axis = -1;
+    int32_t sign = 1;
+    if (scene.mMetaData == nullptr || !scene.mMetaData->Get(key, axis) || axis < 0 || axis > 2) return std::nullopt;
+    scene.mMetaData->Get(key + "Sign", sign);
+    turn[axis][ours++] = sign < 0 ? -1 : 1;
+  }
+  return glm::determinant(turn) != 0 ? std::optional(turn) : std::nullopt;
+}
+
 template <typename Element, typename Given>
 std::vector<Element> listOf(const Given* given, size_t count) {
   std::vector<Element> list(given == nullptr ? 0 : count);
@@ -64,6 +78,7 @@ class AssimpConverter {
 
   Model convert() {
     addNode(*scene_.mRootNode, std::nullopt, 1);
+    if (const std::optional<glm::dmat4> turn = uprightTurnOf(scene_)) model_.nodes.front().matrix = turn;
     for (const aiMaterial* material : std::span(scene_.mMaterials, scene_.mNumMaterials))
       model_.materials.push_back(materialOf(*material));
     std::vector<Placement> meshes;
