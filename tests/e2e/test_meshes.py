@@ -1,7 +1,6 @@
 """Model files other than glTF, as exporters write them."""
 import io
 import json
-import json
 import os
 import struct
 import unittest.mock
@@ -10,7 +9,8 @@ from pathlib import Path
 
 import numpy
 
-from models import BLACK, BLUE, CORNERS, GREEN, GREY, RED, SHOW_NORMALS, WHITE, ModelTest, quarters, shown, square
+from models import (BLACK, BLUE, CORNERS, FACING, GREEN, GREY, RED, SHOW_NORMALS, WHITE, ModelTest, quarters, shown,
+                    square)
 
 QUARTERS = [RED, GREEN, BLUE, WHITE]
 ROWS = "".join("%d %d %d\n" % corner for corner in CORNERS)
@@ -262,6 +262,13 @@ class Refusals(MeshTest):
             ("a.ply", ply("binary_little_endian", vertices=4_000_000_000), "ends after 5 of 4000000000"),
             ("a.stl", stl(True)[:80] + b"\0\0\0\x40", "1073741824 triangles take"),
             ("a.stl", stl(False).replace(b"vertex 1 1 0\n", b""), "a facet needs three vertices"))
+
+    def test_triangles_with_no_area_unless_their_corners_are_drawn(self):
+        flat = OBJ_VERTICES + "f 1 1 2\nf 3 4 4"
+        self.assertRefusals([("none of its triangles has any area", self.scene(content, name, effect=None))
+                             for name, content in (("a.obj", flat), ("a.gltf", square(indices=(0, 0, 0, 2, 2, 2))))])
+        corners = self.scene(flat, "a.obj", effect=None, primitive="points", camera={**FACING, "ortho": 3})
+        self.assertEqual((self.render(corners) != BLACK).any(axis=2).sum(), 4)
 
     def test_a_texture_is_an_input(self):
         self.write("a.obj", "mtllib a.mtl\n" + OBJ_TEXTURED)

@@ -43,6 +43,17 @@ glm::dvec3 originOf(const Model& model, const Rig& rig) {
   return isFarFromOrigin(box) ? box.lowest : glm::dvec3(0);
 }
 
+bool hasArea(const Geometry& triangles) {
+  const std::span<const glm::vec3> positions = positionsIn(*triangles.attributes.at("a_position").data);
+  const auto* indices =
+      triangles.indices ? reinterpret_cast<const uint32_t*>(triangles.indices->data->data()) : nullptr;
+  const auto corner = [&](int at) { return glm::dvec3(positions[indices != nullptr ? indices[at] : at]); };
+  for (int at = 0; at < triangles.count; at += 3) {
+    if (glm::cross(corner(at + 1) - corner(at), corner(at + 2) - corner(at)) != glm::dvec3(0)) return true;
+  }
+  return false;
+}
+
 class MeshBuilder {
  public:
   MeshBuilder(const Model& model, const MeshOptions& options, const Location& file)
@@ -229,6 +240,12 @@ class MeshBuilder {
 
 Mesh meshOf(const Model& model, const MeshOptions& options, const Location& file) {
   return MeshBuilder(model, options, file).build();
+}
+
+bool coversNothing(const Mesh& mesh) {
+  return !mesh.moving && std::ranges::all_of(mesh.parts, [](const MeshPart& part) {
+    return part.geometry.primitive == Primitive::Triangles && !hasArea(part.geometry);
+  });
 }
 
 Transform transformOfNode(const Mesh& mesh, size_t node) {

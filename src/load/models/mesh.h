@@ -47,6 +47,9 @@ struct Mesh {
 // It points into `model`.
 Mesh meshOf(const Model& model, const MeshOptions& options, const Location& file);
 
+// Whether it is made of triangles that stand still and have no area.
+bool coversNothing(const Mesh& mesh);
+
 // Takes the origin to a node of the mesh.
 Transform transformOfNode(const Mesh& mesh, size_t node);
 

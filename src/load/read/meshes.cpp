@@ -70,6 +70,9 @@ const PlacedMesh& MeshReader::placed(const Settings& settings, bool isPlain, con
       clips_.get({given.animation, &model}, [&] { return readClipChoice(given.animation, model); }),
       !isPlain && (model.isGltf || given.hasEnvironment)};
   const PosedMesh& posed = meshes_.get({&model, options}, [&] { return pose(model, options, file); });
+  // The user's shader may spread such triangles out, and their corners show as points.
+  if (!isPlain && settings.find("primitive") == nullptr && coversNothing(posed.mesh))
+    throw badInput(Location::ofFile(file), "the mesh holds nothing to draw: none of its triangles has any area");
   return placed_.get({&posed.mesh, &given, own}, [&] {
     PlacedMesh placed = place(posed, given, own);
     placed.isFittedWhole = options.isPhysical || posed.mesh.moving || given.turntable;
