@@ -8,6 +8,8 @@ from .inputs import PLASMA, differing_pair, photograph, plasma_scene, write
 from .measure import BUILD, ROOT, Command, Contender, Race, glshot, ours
 
 HD = ("--size", "1920x1080")
+HASH = ROOT / "shaders" / "examples" / "hash.glsl"
+CALL = "fractalNoise(vec2({}, 0.5), 4)"
 HEADER = "precision highp float; uniform vec2 u_resolution; uniform float u_time;\n"
 PICTURES = {
     "flat art": "vec4(floor(fract(gl_FragCoord.xyx / u_resolution.xyy * vec3(3, 5, 2) + u_time) * 2.0), 1)",
@@ -71,6 +73,21 @@ def check() -> Race:
                 [Contender("render", [glshot("render", ROOT / "scenes", "--frames", 1, "-o", "peer/")], Path("peer"))])
 
 
+def evaluate() -> Race:
+    """Against the smallest picture."""
+    return Race(ours("eval", HASH, "-e", CALL.format(1), cold=True), goal="0.15 s",
+                floor=Contender("render", [glshot("render", PLASMA, "--size", "1x1", "-o", "peer/")], cold=True))
+
+
+def calls(count: int) -> Race:
+    """Against one call."""
+    def scene(calls: int) -> Path:
+        expect = [{"call": CALL.format(n), "min": 0, "max": 1} for n in range(calls)]
+        return write(f"calls{calls}.json", {"library": str(HASH), "expect": expect})
+    return Race(ours("verify", scene(count), cold=True),
+                floor=Contender("one call", [glshot("verify", scene(1))], cold=True))
+
+
 def diff_with(*options: object, status: int = 1) -> Race:
     pair = differing_pair()
     return Race(ours("diff", *pair, *options, status=status),
@@ -105,6 +122,8 @@ CASES: dict[str, Callable[[], Race]] = {
     "Filter one photograph of 6000x4000": lambda: filter_photographs(1, 6000, 4000),
     "Feedback, 30 frames": lambda: example("life.json", 30),
     "Check the examples": check,
+    "Eval, no shader cache": evaluate,
+    "Verify 1,000 calls, no shader cache": lambda: calls(1000),
     "Verify 200 scenes of 256x256": lambda: verify(False, 200, 256),
     "Verify 8 scenes of 2048x2048": lambda: verify(False, 8, 2048),
     "Report 200 failures": lambda: verify(True, 200, 256),

@@ -1,4 +1,7 @@
 // Goes before a Shadertoy pass. Each uniform has a line of its own, which is left out if the pass declares that name.
+precision highp float;
+precision highp int;
+
 uniform vec3 iResolution;
 uniform float iTime;
 uniform float iGlobalTime;  // iTime's name under WebGL 1

@@ -23,6 +23,7 @@ constexpr size_t kMacroParameters = 256;
 constexpr int kShaderNesting = 1000;                   // brackets, blocks, structs and macro calls
 constexpr int kShaderChain = 10'000;                   // operations of one expression, or "else if"s
 constexpr size_t kDriverShaderBytes = 64 * kMebibyte;  // with the code that glshot adds
+constexpr int kCallNumbers = 1024;                     // in the value of one call
 constexpr size_t kImageFileBytes = 2047 * kMebibyte;
 constexpr int kImageSide = 1'000'000;
 constexpr int64_t kTexturePixels = int64_t{16384} * 16384;

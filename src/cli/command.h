@@ -61,6 +61,7 @@ Command renderCommand();
 Command verifyCommand();
 Command diffCommand();
 Command checkCommand();
+Command evalCommand();
 Command batchCommand();
 Command infoCommand();
 Command initCommand();

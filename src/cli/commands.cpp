@@ -4,7 +4,7 @@ namespace glshot {
 
 std::vector<Command> allCommands() {
   return {renderCommand(), verifyCommand(), diffCommand(), checkCommand(),
-          batchCommand(),  infoCommand(),   initCommand()};
+          evalCommand(),   batchCommand(),  infoCommand(), initCommand()};
 }
 
 }  // namespace glshot

@@ -90,7 +90,9 @@ OptionGroup shaderGroup(Overrides& overrides) {
             kRepeated},
            {"-I,--include", "DIR", "Search a folder for includes and Shadertoy media",
             [&](Text text) { overrides.includeFolders.push_back(text); }, kRepeated},
-           glslOption(overrides.glsl)}};
+           glslOption(overrides.glsl),
+           choice("--precision", "high|declared|mobile", "mediump and lowp: 32 bits, the driver's choice, or 16 bits",
+                  {"high", "declared", "mobile"}, [&](Text mode) { overrides.precision = mode; })}};
 }
 
 std::array<double, 2> parseView(std::string_view text) {

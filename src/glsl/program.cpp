@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "glsl/passes/rewrite.h"
+#include "glsl/portable.h"
 
 namespace glshot {
 namespace {
@@ -48,23 +49,42 @@ void checkStage(const ShaderSource& shader, const ShaderSource& first) {
                  first.version.name());
 }
 
+// Desktop GLSL gives precisions no meaning.
+bool roundsFloats(const ProgramSource& source, const ShaderSource& shader) {
+  return source.precision == PrecisionMode::Mobile && shader.version.isEs && !shader.isStock;
+}
+
 class Preparer {
  public:
   Preparer(const ProgramSource& source, const ProgramOptions& options) : source_(source), options_(options) {}
 
   PreparedStage prepare(const SharedShader& shader, GlslVersion version, bool renamesAll, bool isProbed) {
-    Rewrite rewrite(*shader->tree, shader->facts, version, source_.highPrecision);
+    Rewrite rewrite(*shader->tree, shader->facts, version, source_.precision != PrecisionMode::Declared);
     glsl::enableExtensions(rewrite);
     glsl::setPrecision(rewrite);
     glsl::renameClashes(rewrite, renamesAll);
-    if (shader->tree->main != nullptr) rewriteTree(rewrite, isProbed);
+    if (shader->tree->main != nullptr) rewriteTree(rewrite, isProbed, roundsFloats(source_, *shader));
+    return print(rewrite, shader);
+  }
+
+  // With only what makes the driver accept a shader that WebGL accepts.
+  static PreparedStage prepareAsWritten(const SharedShader& shader) {
+    Rewrite rewrite(*shader->tree, shader->facts, shader->version, false);
+    glsl::enableExtensions(rewrite);
+    if (shader->tree->source.followsOwnText()) glsl::setPrecision(rewrite);  // as its host does
+    glsl::renameClashes(rewrite, false);
+    if (shader->tree->main != nullptr) glsl::translateEs100(rewrite);
+    return print(rewrite, shader);
+  }
+
+ private:
+  static PreparedStage print(Rewrite& rewrite, const SharedShader& shader) {
     auto [text, lines] = rewrite.print();
     return {shader, std::move(text), std::move(lines)};
   }
 
- private:
   // The order is that of what they add before and after main. Their edits compose in any order.
-  void rewriteTree(Rewrite& rewrite, bool isProbed) {
+  void rewriteTree(Rewrite& rewrite, bool isProbed, bool isRounded) {
     glsl::spellOutConversions(rewrite);
     glsl::translateEs100(rewrite);
     glsl::promoteNarrowResults(rewrite);
@@ -78,6 +98,7 @@ class Preparer {
       glsl::placeOutputs(rewrite);
       glsl::keepFetchedOutputs(rewrite);
     }
+    if (isRounded && !rewrite.version.isEs100()) glsl::roundNarrowFloats(rewrite);
     glsl::setBuiltInOutputs(rewrite, options_.setPointSize && feedsRasteriser(rewrite.stage));
     glsl::zeroVariables(rewrite);
     glsl::deferGlobalInitialisers(rewrite);
@@ -107,7 +128,7 @@ bool feedsExactly(const ProgramSource& source) {
   return fragment.version.isEs && !fragment.facts.failure &&
          std::ranges::none_of(fragment.tree->globals, isInputBlock) &&
          std::ranges::all_of(fragment.facts.inputs, [&](const DeclaredName& input) {
-           return source.highPrecision && input.qualifiers.empty() && input.isRead &&
+           return source.precision != PrecisionMode::Declared && input.qualifiers.empty() && input.isRead &&
                   findDeclared(vertex.outputs, input.name) != nullptr;
          });
 }
@@ -144,8 +165,12 @@ PreparedProgram prepareProgram(const ProgramSource& source, const ProgramOptions
   GlslVersion newest = source.stages.front()->version;
   for (const SharedShader& shader : source.stages) {
     if (!shader->isStock) checkStage(*shader, **users);
-    if (options.probeLoops && glsl::needsLoopProbe(*shader->tree, source.highPrecision)) probed.insert(shader->stage);
-    const GlslVersion needed = glsl::versionForExtensions(*shader->tree);
+    if (!shader->isStock && source.mustBePortable) requirePortable(*shader);
+    if (options.probeLoops &&
+        glsl::needsLoopProbe(*shader->tree, source.precision == PrecisionMode::High || !shader->version.isEs))
+      probed.insert(shader->stage);
+    const GlslVersion needed = roundsFloats(source, *shader) ? glsl::versionFromEs300(*shader->tree)
+                                                             : glsl::versionForExtensions(*shader->tree);
     newest = std::max(newest, needed);
     if (needed != shader->version) raised = newest;
   }
@@ -163,8 +188,9 @@ PreparedProgram prepareProgram(const ProgramSource& source, const ProgramOptions
   for (const SharedShader& shader : source.stages) {
     program.stages.push_back(
         preparer.prepare(shader, raised.value_or(shader->version), raised.has_value(), probed.contains(shader->stage)));
-    if (raised && !shader->isStock)
-      program.asDeclared.push_back(preparer.prepare(shader, shader->version, false, false));
+    if (shader->isStock || (!raised && !source.mustBePortable)) continue;
+    program.asDeclared.push_back(source.mustBePortable ? Preparer::prepareAsWritten(shader)
+                                                       : preparer.prepare(shader, shader->version, false, false));
   }
   program.vertexIsShareable = source.fullScreen && !options.tiled && feedsExactly(source);
   return program;

@@ -9,12 +9,20 @@
 // From the user's shaders to the text that the driver compiles, and from the driver's logs back to the user's lines.
 namespace glshot {
 
+// What becomes of mediump and lowp.
+enum class PrecisionMode {
+  High,      // 32 bits
+  Declared,  // the driver's choice
+  Mobile,    // floats are rounded to 16 bits
+};
+
 struct ProgramSource {
   std::vector<SharedShader> stages;  // in the order of Stage
-  bool highPrecision = true;
+  PrecisionMode precision = PrecisionMode::High;
   bool fullScreen = false;    // the vertex stage came from fullScreenVertexShader
   bool masksAlpha = false;    // see kMaskTexture
   bool isUpsideDown = false;  // y = -1 and gl_FragCoord.y = 0 are at the top
+  bool mustBePortable = false;
 
   // Null where there is no such stage.
   [[nodiscard]] const ShaderSource* find(Stage stage) const;
@@ -43,7 +51,8 @@ struct PreparedStage {
 struct PreparedProgram {
   std::vector<PreparedStage> stages;
   // Where `stages` are in a later version than they were written in: the user's stages in their own. The driver must
-  // accept these first, since the version that a shader declares decides what is valid.
+  // accept these first, since the version that a shader declares decides what is valid. Those of a portable program
+  // are always here, as they were written.
   std::vector<PreparedStage> asDeclared;
   // The vertex stage feeds every input of the fragment stage and has no uniforms, so it can be linked apart and
   // shared by all programs with the same vertex text.

@@ -43,12 +43,21 @@ struct Overrides {
   std::map<std::string, std::string> defines;
   std::vector<std::string> includeFolders;
   std::optional<std::string> glsl;  // as parseGlslVersion takes it
+  std::optional<std::string> precision;
+  bool portable = false;
   Tolerance tolerance;
+
+  // Of eval, where they stand for the whole input.
+  std::vector<std::string> expressions;
+  std::vector<std::string> libraries;
 
   // Of the job's output.
   bool writesFilm = false;  // a video, an animation or a stream
   bool writesSound = false;
 };
+
+// What messages call the input of eval.
+constexpr std::string_view kExpressionsName = "-e";
 
 // A file, or one line of `glshot batch`.
 struct Input {

@@ -149,7 +149,7 @@ Document::Document(const Input& input, const Overrides& overrides, InputFiles& f
     : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.overrides = overrides;
-  state.sources = openSources(input, files);
+  state.sources = overrides.expressions.empty() ? openSources(input, files) : sourcesOfExpressions(overrides);
   state.samplerSettings = takeSamplerSettings(state.overrides, state.sources);
   state.overriding.push_back(optionsAsKeys(state.overrides));
   for (size_t base = 0; base + 1 < state.sources.scenes.size(); ++base)

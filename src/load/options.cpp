@@ -103,6 +103,7 @@ Json optionsAsKeys(const Overrides& overrides) {
   if (overrides.host) object.set("host", typedText("--host", *overrides.host));
   if (overrides.vertex) object.set("shaders", object.makeObject("vertex", typedText("--vertex", *overrides.vertex)));
   if (overrides.mesh) object.set("mesh", typedText("--mesh", *overrides.mesh));
+  if (overrides.precision) object.set("precision", typedText("--precision", *overrides.precision));
   if (overrides.opaque) object.set("opaque", object.makeBool(true));
   if (overrides.clear) object.set("clear", typedValue("--clear", *overrides.clear));
   if (overrides.turntable) object.set("turntable", placeNamed("--turntable").makeBool(true));

@@ -139,4 +139,22 @@ Sources openSources(const Input& input, InputFiles& files) {
   return sources;
 }
 
+// Each expression is a line of one text, so that a message says which it means.
+Sources sourcesOfExpressions(const Overrides& overrides) {
+  const auto text =
+      std::make_shared<TextFile>(TextFile{std::string(kExpressionsName), join(overrides.expressions, "\n")});
+  Json place{.offset = 0, .origin = std::make_shared<JsonOrigin>(JsonOrigin{text})};
+  Json scene = place.make(Json::Kind::Object);
+  Json calls = place.make(Json::Kind::List);
+  for (const std::string& expression : overrides.expressions) {
+    calls.append(place.makeObject("call", place.makeString(expression)));
+    place.offset += expression.size() + 1;
+  }
+  scene.set("expect", std::move(calls));
+  Json library = scene.make(Json::Kind::List);
+  for (const std::string& path : overrides.libraries) library.append(placeNamed(path).makeString(path));
+  if (!overrides.libraries.empty()) scene.set("library", std::move(library));
+  return {.scenes = {std::move(scene)}, .where = {text}};
+}
+
 }  // namespace glshot

@@ -20,4 +20,7 @@ struct Sources {
 
 Sources openSources(const Input& input, InputFiles& files);
 
+// The scene that calls each of Overrides::expressions.
+Sources sourcesOfExpressions(const Overrides& overrides);
+
 }  // namespace glshot

@@ -246,20 +246,6 @@ struct Buffer {
   Location where;
 };
 
-struct Expectation {
-  enum class Subject { Output, Target, Buffer };
-  Subject subject = Subject::Output;
-  size_t index = 0;                     // in Scene::targets or Scene::buffers
-  Rect rect;                            // from the top left; a pixel is 1x1
-  ScalarType type = ScalarType::Float;  // of a buffer's values
-  size_t offset = 0;                    // in bytes
-  std::vector<double> values;           // RGBA from 0 to 1 on the output; else as stored
-  std::optional<int> frame;             // else the run's last
-  std::optional<double> tolerance;
-  std::string description;
-  Location where;
-};
-
 struct Timeline {
   int firstFrame = 0;
   int frames = 1;
@@ -267,6 +253,31 @@ struct Timeline {
   double startSeconds = 0;
 
   [[nodiscard]] double secondsAt(int frame) const { return startSeconds + frame / fps; }
+};
+
+struct Expectation {
+  enum class Subject { Output, Target, Buffer };
+  // An expression, whose value `rect` of a target holds: see valueOfCall.
+  struct Call {
+    std::string text;
+    std::shared_ptr<const glsl::Type> type;
+  };
+
+  Subject subject = Subject::Output;
+  size_t index = 0;                     // in Scene::targets or Scene::buffers
+  Rect rect;                            // from the top left; a pixel is 1x1
+  ScalarType type = ScalarType::Float;  // of a buffer's values
+  size_t offset = 0;                    // in bytes
+  std::vector<double> values;           // RGBA from 0 to 1 on the output; else as stored
+  // With bounds, one for each of `values`, which are then the lowest. An open bound is infinite.
+  std::vector<double> highest;
+  std::optional<Call> call;
+  std::optional<int> frame;
+  std::optional<double> tolerance;
+  std::string description;
+  Location where;
+
+  [[nodiscard]] int frameIn(const Timeline& run) const { return frame.value_or(run.firstFrame + run.frames - 1); }
 };
 
 struct MovingMesh;

@@ -57,6 +57,11 @@ class Documents(GlshotTest):
         self.follow("docs/tutorial.md")
         self.assertTrue((self.dir / "report/index.html").exists())
 
+    def test_the_pages_on_functions_and_phones(self):
+        self.link_program("bin/glshot")
+        self.follow("docs/functions.md")
+        self.follow("docs/phones.md")
+
     def test_the_readme_lists_every_page(self):
         readme = (ROOT / "README.md").read_text()
         self.assertEqual([page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme], [])

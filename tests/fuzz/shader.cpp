@@ -49,8 +49,12 @@ void shader(std::string_view input) {
   allowingErrors([&] {
     ProgramSource source = programAround(parts[0], {{{"N", "2"}}, {"../shaders/scenes"}});
     prepare(source, {.probeLoops = true, .hideZeroDivisors = true, .setPointSize = true});
-    source.highPrecision = false;
+    source.precision = PrecisionMode::Declared;
     prepare(source, {.probeLoops = true, .tiled = true});
+    source.precision = PrecisionMode::Mobile;
+    prepare(source, {.hideZeroDivisors = true});
+    source.mustBePortable = true;
+    prepare(source, {});
   });
 }
 

@@ -67,14 +67,14 @@ void standInForExtensions(Rewrite& rewrite) {
     std::string parameters;
     for (const Expression* argument : call.operands) {
       const std::string_view type = argument->type->name == "samplerExternalOES" ? "sampler2D" : argument->type->name;
-      parameters += fmt::format("{}{} p{}", parameters.empty() ? "" : ", ", type, parameters.size());
+      parameters += fmt::format("{}mediump {} p{}", parameters.empty() ? "" : ", ", type, parameters.size());
     }
-    rewrite.declare(fmt::format("vec4 {}({}) {{ return vec4(0.0); }}", renamed(call.text), parameters));
+    rewrite.declare(fmt::format("mediump vec4 {}({}) {{ return vec4(0.0); }}", renamed(call.text), parameters));
     rewrite.edits.respell(call.token, renamed(call.text));
   }
   for (const Expression* use : tree.builtInUses) {
     if (use->text != "gl_FragDepthEXT" || !tree.source.asksFor("GL_EXT_frag_depth")) continue;
-    rewrite.declare(fmt::format("float {};", renamed(use->text)));
+    rewrite.declare(fmt::format("mediump float {};", renamed(use->text)));
     rewrite.edits.respell(use->token, renamed(use->text));
   }
 }

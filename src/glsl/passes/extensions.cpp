@@ -28,6 +28,11 @@ bool indexesSamplers(const Tree& tree) {
 
 }  // namespace
 
+GlslVersion versionFromEs300(const Tree& tree) {
+  const GlslVersion written = tree.dialect.version;
+  return written.isEs100() ? GlslVersion{indexesSamplers(tree) ? 310 : 300} : written;
+}
+
 GlslVersion versionForExtensions(const Tree& tree) {
   const GlslVersion written = tree.dialect.version;
   const auto isAsked = [&](std::string_view name) { return tree.source.asksFor(name); };
@@ -36,7 +41,7 @@ GlslVersion versionForExtensions(const Tree& tree) {
                            isAsked)) {
     return written;
   }
-  return {indexesSamplers(tree) ? 310 : 300};
+  return versionFromEs300(tree);
 }
 
 // #extension must precede all code, though browsers take it anywhere. So each moves to the top.

@@ -68,6 +68,8 @@ std::string bracketsOf(const Type& type);
 
 // ES 1.00 code that uses a WebGL extension is given to the driver in a later version, where that is built in.
 GlslVersion versionForExtensions(const Tree& tree);
+// The first version from ES 3.00 on that can hold the code.
+GlslVersion versionFromEs300(const Tree& tree);
 
 // The name that a pass gives to one of the user's. `userName` undoes it.
 std::string renamed(std::string_view name, uint32_t number = 0);
@@ -94,6 +96,7 @@ void deferGlobalInitialisers(Rewrite& rewrite);
 void settleUndefinedCalls(Rewrite& rewrite);
 void clampIndices(Rewrite& rewrite);
 void hideZeroDivisors(Rewrite& rewrite);
+void roundNarrowFloats(Rewrite& rewrite);
 void applyAlphaMask(Rewrite& rewrite);
 void moveIntoTile(Rewrite& rewrite);
 void probeLoops(Rewrite& rewrite);

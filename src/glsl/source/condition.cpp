@@ -68,6 +68,7 @@ int64_t ConditionReader::operand(bool counts) {
 }
 
 int64_t ConditionReader::defined() {
+  macroGaveDefined_ |= token_.isFromMacro;
   Token name = expander_.nextUnexpanded();
   const bool hasParentheses = name.is("(");
   if (hasParentheses) name = expander_.nextUnexpanded();

@@ -18,6 +18,8 @@ class ConditionReader {
   int64_t read() { return binary(1, true); }
   [[nodiscard]] bool atEnd() const { return token_.isEnd(); }
   void requireEnd() const;
+  // Whether a macro expanded to "defined", which has no one meaning.
+  [[nodiscard]] bool macroGaveDefined() const { return macroGaveDefined_; }
 
  private:
   // The right side of && and || may not `count`, and then has no mistakes but those of syntax.
@@ -34,6 +36,7 @@ class ConditionReader {
   IsDefined isDefined_;
   Token token_;
   int depth_ = 0;
+  bool macroGaveDefined_ = false;
 };
 
 }  // namespace glshot::glsl

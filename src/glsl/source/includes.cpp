@@ -58,6 +58,13 @@ SourceFiles::SourceFiles(const ShaderText& text, std::span<const Path> includeFo
       inputs_(inputs),
       root_(&readOnce(text.path, [&]() -> const ShaderText& { return text; })) {}
 
+const SourceFile& SourceFiles::add(const ShaderText& text) {
+  if (text.path) return readOnce(text.path, [&]() -> const ShaderText& { return text; });
+  SourceFile& file = inNoFile_.emplace_back(lex(text.pieces, *words));
+  file.folder = text.folder;
+  return file;
+}
+
 const SourceFile& SourceFiles::included(const Directive& include, const SourceFile& from, const LineMap& lines,
                                         uint32_t line) {
   const SourceFile*& target = targets_[&include];

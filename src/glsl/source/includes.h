@@ -31,6 +31,8 @@ class SourceFiles {
   SourceFiles(const ShaderText& text, std::span<const Path> includeFolders, InputFiles& inputs);
 
   [[nodiscard]] const SourceFile& root() const { return *root_; }
+  // Another text, to be read after the root.
+  const SourceFile& add(const ShaderText& text);
   // What an #include of `from`, on `line`, leads to.
   const SourceFile& included(const Directive& include, const SourceFile& from, const LineMap& lines, uint32_t line);
 
@@ -44,6 +46,7 @@ class SourceFiles {
   std::span<const Path> includeFolders_;
   InputFiles& inputs_;
   std::map<std::pair<uint64_t, uint64_t>, SourceFile> byDeviceAndInode_;
+  std::deque<SourceFile> inNoFile_;
   std::unordered_map<const Directive*, const SourceFile*> targets_;
   const SourceFile* root_;
 };

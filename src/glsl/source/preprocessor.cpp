@@ -126,10 +126,14 @@ const Macro* Preprocessor::macro(std::string_view literalName) const {
 }
 
 std::span<Token> Preprocessor::readShader() {
+  result_.tokens.reserve(result_.tokens.size() + files_.root().code.size() * 5 / 4);
+  return read(files_.root());
+}
+
+std::span<Token> Preprocessor::read(const SourceFile& file) {
+  if (file.hasPragmaOnce && entered_.contains(&file)) return {};
   const size_t first = result_.tokens.size();
-  const SourceFile& root = files_.root();
-  result_.tokens.reserve(result_.tokens.size() + root.code.size() * 5 / 4);
-  enter(root, result_.lines.add(root.lines, kOwnLine));
+  enter(file, result_.lines.add(file.lines, kOwnLine));
   readOpenFile();
   return std::span(result_.tokens).subspan(first);
 }
@@ -267,6 +271,7 @@ bool Preprocessor::holds(std::span<const Token> tokens) {
   ConditionReader reader = expressionsOf(tokens);
   const int64_t value = reader.read();
   reader.requireEnd();
+  if (reader.macroGaveDefined()) noteLeniency(tokens[0].line, "a macro must not expand to \"defined\"");
   return value != 0;
 }
 
@@ -342,6 +347,10 @@ void Preprocessor::readVersion(std::span<const Token> tokens) {
   if (result_.versionLine && version != result_.version) {
     result_.lines.fail(tokens[0].line, fmt::format("the shader already has #version {}", result_.version.name()));
   }
+  const bool isFirst = open_.size() == 1 && open_.back().directive == 1 && open_.back().position == 0;
+  if (!isFirst) noteLeniency(tokens[0].line, "#version must come before all other code and directives");
+  if (!version.isEs100() && result_.lines.numberInFile(tokens[0].line) > 1)
+    noteLeniency(tokens[0].line, "this #version must be the first line, with no comment or empty line before it");
   result_.version = version;
   result_.versionLine = tokens[0].line;
   defineVersionMacros();
@@ -355,6 +364,7 @@ void Preprocessor::readExtension(std::span<const Token> tokens) {
     result_.lines.fail(line,
                        "this directive is written \"#extension NAME : enable\", or with require, warn or disable");
   }
+  if (!result_.tokens.empty()) noteLeniency(line, "#extension must come before all code");
   const Token& name = tokens[1];
   if (name.is("all") || tokens[3].is("disable")) return;
   result_.extensions.insert(name.text());
@@ -365,6 +375,10 @@ void Preprocessor::readExtension(std::span<const Token> tokens) {
   Diagnostic lack = result_.lines.errorAt(line, fmt::format("the driver lacks the extension {}", name.text()));
   lack.status = Status::Environment;
   throw Error({lack});
+}
+
+void Preprocessor::noteLeniency(uint32_t line, std::string_view rule) {
+  if (!result_.leniency) result_.leniency = result_.lines.errorAt(line, rule);
 }
 
 // This changes __LINE__ and __FILE__ alone. Messages keep to the lines that the user's editor shows.

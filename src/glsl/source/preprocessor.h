@@ -37,10 +37,13 @@ struct Preprocessed {
   std::string defines;                    // the lines that were put before it
   // The names in the arms that were never live, but that other defines might make so.
   std::unordered_set<std::string_view> switchedOffNames;
+  std::optional<Diagnostic> leniency;  // the first directive that a strict driver refuses
   // For hosts that take settings from them.
   std::vector<Comment> comments;
   std::set<std::string_view> testedMacros;  // the names in its conditionals, live or not
 
+  // Whether a host's text comes first, as on Shadertoy. The user's is then no whole shader.
+  [[nodiscard]] bool followsOwnText() const { return tokens.front().line == kOwnLine; }
   // Whether it turns the extension on, or at least tests for it.
   [[nodiscard]] bool asksFor(std::string_view extension) const {
     return extensions.contains(extension) || testedMacros.contains(extension);
@@ -59,8 +62,9 @@ class Preprocessor {
   void define(std::string_view name, std::string_view value, Macro::Origin origin = Macro::Origin::User);
   [[nodiscard]] const Macro* macro(std::string_view literalName) const;
 
-  // Returns its tokens, which last until the next call.
+  // These return the tokens that they add, which last until the next call.
   std::span<Token> readShader();
+  std::span<Token> read(const SourceFile& file);
   // Text that glshot adds. All of it is on kOwnLine.
   void readOwn(std::string_view text);
 
@@ -98,6 +102,7 @@ class Preprocessor {
   [[noreturn]] void failAtIncludeDepth(uint32_t line) const;
   void readVersion(std::span<const Token> tokens);
   void readExtension(std::span<const Token> tokens);
+  void noteLeniency(uint32_t line, std::string_view rule);
   void readLine(std::span<const Token> tokens);
 
   SourceFiles& files_;

@@ -179,6 +179,7 @@ struct Tree {
 
   // The first thing that could not be analysed. The driver decides whether it is a mistake.
   std::optional<Diagnostic> failure;
+  uint32_t failureToken = kNoToken;
   // False after a failure of syntax. Then `references` and `globals` hold what came before it, and no other list
   // counts.
   bool isParsed = false;

@@ -10,6 +10,11 @@
 namespace glshot::glsl {
 namespace {
 
+// Whatever the precision of their arguments.
+constexpr std::string_view kHighPrecisionResults =
+    "floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat packSnorm2x16 packUnorm2x16 packHalf2x16 "
+    "packSnorm4x8 packUnorm4x8 unpackSnorm2x16 unpackUnorm2x16 frexp ldexp";
+
 const Type* typeOfLiteral(std::string_view text) {
   if (text == "true" || text == "false") return numericType(Scalar::Bool);
   const char last = static_cast<char>(text.back() | 0x20);
@@ -53,7 +58,9 @@ void requireShortChain(int length, const Tree& tree, uint32_t token) {
 }
 
 void Typer::fail(uint32_t token, std::string_view message) {
-  if (!tree_.failure) tree_.failure = tree_.source.lines.errorAt(tree_.token(token).line, message);
+  if (tree_.failure) return;
+  tree_.failure = tree_.source.lines.errorAt(tree_.token(token).line, message);
+  tree_.failureToken = token;
 }
 
 // It starts as constant and as precise as its operands.
@@ -288,6 +295,8 @@ Expression* Typer::call(Span span, std::span<const Function* const> own, Operand
     made->precision = function->precision;
   } else if (!arguments.empty() && arguments[0]->type->kind == Type::Kind::Opaque) {
     made->precision = made->text.ends_with("Size") ? Precision::High : arguments[0]->precision;
+  } else if (isListed(made->text, kHighPrecisionResults)) {
+    made->precision = Precision::High;
   }
   return typed(made, function->result);
 }

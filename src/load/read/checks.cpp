@@ -92,6 +92,37 @@ std::vector<double> readValues(const Json& list) {
   return values;
 }
 
+bool hasBounds(const Json& object) { return object.find("min") != nullptr || object.find("max") != nullptr; }
+
+// Reads "min" and "max". One number bounds the first `covered` values, and `readList` reads
+// any other form.
+template <typename ReadList>
+void readBounds(const Json& object, Fields& fields, size_t covered, Expectation& check, const ReadList& readList) {
+  fields.forbid({"values", "color"}, R"(does not go with "min" or "max")");
+  const auto read = [&](const Json* bound) {
+    return bound == nullptr    ? std::vector<double>()
+           : bound->isNumber() ? std::vector(covered, bound->number)
+                               : readList(*bound);
+  };
+  check.values = read(object.find("min"));
+  check.highest = read(object.find("max"));
+  const size_t count = std::max(check.values.size(), check.highest.size());
+  check.values.resize(count, -HUGE_VAL);
+  check.highest.resize(count, HUGE_VAL);
+  if (!std::ranges::equal(check.values, check.highest, std::less_equal()))
+    throw badInput(object.require("min").where(), R"("min" is above "max", so this could never hold)");
+}
+
+void readCallCheck(const Json& object, Fields& fields, CallReader& calls, bool needsValues, Expectation& check) {
+  fields.forbid({"pixel", "rect", "color", "target", "buffer", "type", "offset"}, "does not go with \"call\"");
+  const glsl::Type& type = calls.aim(object.require("call"), check);
+  if (hasBounds(object)) {
+    readBounds(object, fields, type.components(), check, [&](const Json& list) { return readCallValues(list, type); });
+  } else if (needsValues) {
+    check.values = readCallValues(fields.oneOf({"values", "min", "max"}), type);
+  }
+}
+
 void readBufferCheck(const SceneBuilder& builder, const Json& object, Fields& fields, Expectation& check) {
   fields.forbid({"pixel", "rect", "color", "target"}, "does not go with \"buffer\"");
   check.subject = Subject::Buffer;
@@ -99,9 +130,14 @@ void readBufferCheck(const SceneBuilder& builder, const Json& object, Fields& fi
   check.type = builder.bufferTypes[check.index];
   fields.read("type", check.type, readWord, words::kScalarTypes);
   fields.read("offset", check.offset, readInt, 0, INT_MAX);
-  check.values = readValues(fields.require("values"));
-  fields.finish();
   const Buffer& buffer = builder.scene.buffers[check.index];
+  if (hasBounds(object)) {
+    const size_t rest = (buffer.bytes - std::min(check.offset, buffer.bytes)) / bytesOf(check.type);
+    readBounds(object, fields, std::max<size_t>(rest, 1), check, readValues);
+  } else {
+    check.values = readValues(fields.require("values"));
+  }
+  fields.finish();
   if (const size_t end = check.offset + check.values.size() * bytesOf(check.type); end > buffer.bytes) {
     throw badInput(check.where, "these values end at byte {}, but the buffer \"{}\" has {}", end, buffer.name,
                    buffer.bytes);
@@ -140,33 +176,54 @@ std::vector<double> readTargetValues(const Json& given, const Target& target) {
                  target.format.name(), counted(channels, "channel"));
 }
 
+// Unlike a "color", a bound with no alpha says nothing of it.
+std::vector<double> readColorBound(const Json& value) {
+  const Color color = readColor(value);
+  const bool hasAlpha = value.isString() ? value.text.size() % 4 == 1 : value.items().size() == 4;
+  return {color.begin(), color.end() - (hasAlpha ? 0 : 1)};
+}
+
+void readOutputValues(const Json& object, Fields& fields, Expectation& check) {
+  if (!hasBounds(object)) {
+    fields.forbid({"values"}, R"(goes with "target", "buffer" or "call"; the output is checked by "color")");
+    const Color color = readColor(fields.require("color"));
+    check.values.assign(color.begin(), color.end());
+    return;
+  }
+  for (const Json* bound : {object.find("min"), object.find("max")}) {
+    if (bound != nullptr && bound->isNumber()) readNumber(*bound, 0, 1);
+  }
+  readBounds(object, fields, 3, check, readColorBound);
+}
+
 void readPixelCheck(const SceneBuilder& builder, const Json& object, Size canvas, Fields& fields, Expectation& check) {
   fields.forbid({"type", "offset"}, "goes with \"buffer\"");
   const Json& place = fields.oneOf({"pixel", "rect"});
   const Json* name = object.find("target");
   if (name == nullptr) {
-    fields.forbid({"values"}, R"(goes with "target" or "buffer"; the output is checked by "color")");
     fields.step([&] { check.rect = readPlace(place, canvas, builder.pixelScale); });
-    const Color color = readColor(fields.require("color"));
-    check.values.assign(color.begin(), color.end());
-    return;
+    return readOutputValues(object, fields, check);
   }
   check.subject = Subject::Target;
   check.index = builder.target(*name);
   const Target& target = builder.scene.targets[check.index];
   if (target.cube) throw badInput(name->where(), "a cube target cannot be checked; draw it onto a flat one");
   fields.step([&] { check.rect = readPlace(place, target.sizeFor(canvas), target.size ? 1 : builder.pixelScale); });
-  check.values = readTargetValues(fields.oneOf({"values", "color"}), target);
+  const auto read = [&](const Json& given) { return readTargetValues(given, target); };
+  if (hasBounds(object)) return readBounds(object, fields, target.format.channelCount(), check, read);
+  check.values = read(fields.oneOf({"values", "color"}));
 }
 
-Expectation readExpectation(const Json& object, SceneBuilder& builder, const Extent& extent) {
+Expectation readExpectation(const Json& object, SceneBuilder& builder, const Extent& extent, CallReader& calls) {
   Expectation check{.where = object.where()};
   Fields fields(object, keys::kExpectation, builder.mistakes);
   if (const Json* text = object.find("description"); text != nullptr && text->isString())
     check.description = text->text;
   fields.read("frame", check.frame, readFrame, extent);
   fields.read("tolerance", check.tolerance, readNumber, 0, kLargestFloat);
-  if (object.find("buffer") != nullptr) {
+  if (object.find("call") != nullptr) {
+    readCallCheck(object, fields, calls, builder.overrides.expressions.empty(), check);
+  } else if (object.find("buffer") != nullptr) {
     readBufferCheck(builder, object, fields, check);
   } else {
     readPixelCheck(builder, object, extent.canvas, fields, check);
@@ -187,7 +244,7 @@ std::optional<std::vector<int>> readGoldenFrames(const Json& value, const Extent
 
 }  // namespace
 
-void readChecks(SceneBuilder& builder, const SceneSettings& settings, Size canvas) {
+void readChecks(SceneBuilder& builder, const SceneSettings& settings, Size canvas, CallReader& calls) {
   Scene& scene = builder.scene;
   Extent extent{.canvas = canvas, .run = scene.timeline};
   if (!attempt(builder.mistakes, [&] {
@@ -202,10 +259,13 @@ void readChecks(SceneBuilder& builder, const SceneSettings& settings, Size canva
   }
   builder.read(settings.all.find("tolerance"), scene.tolerance, readTolerance, std::ref(builder));
   applyOptions(scene.tolerance, builder.overrides.tolerance);
+  const bool drawsNothing = std::ranges::all_of(scene.passes, [](const Pass& pass) { return pass.draws.empty(); });
+  if (drawsNothing && (settings.all.find("library") != nullptr || !calls.shaders().shaders.empty()))
+    scene.goldenFrames.emplace();
   builder.read(settings.all.find("golden"), scene.goldenFrames, readGoldenFrames, extent);
   if (const Json* list = settings.all.find("expect")) {
     for (const Json& object : list->items()) {
-      attempt(builder.mistakes, [&] { scene.expectations.push_back(readExpectation(object, builder, extent)); });
+      attempt(builder.mistakes, [&] { scene.expectations.push_back(readExpectation(object, builder, extent, calls)); });
     }
   }
 }

@@ -143,6 +143,13 @@ ShadersBelow DrawReader::read(const Settings& settings, const Location& where, O
   return used;
 }
 
+Draw DrawReader::fullScreenDraw(const Settings& settings, const SharedShader& fragment) {
+  Draw draw{.program = programs_.program({programs_.fullScreenVertex(fragment), fragment}, true),
+            .geometry = cover({})};
+  readNamed(settings, draw);
+  return draw;
+}
+
 // What all parts of a mesh have in common.
 Draw DrawReader::readShared(const Settings& settings, OpenPass& open) {
   Draw draw;

@@ -30,6 +30,8 @@ class DrawReader {
 
   // Keeps its mistakes, and returns the shaders that it used.
   ShadersBelow read(const Settings& settings, const Location& where, OpenPass& open);
+  // A draw of `fragment` over the whole viewport, which takes only the uniforms, textures and storage of `settings`.
+  Draw fullScreenDraw(const Settings& settings, const SharedShader& fragment);
 
  private:
   Draw readShared(const Settings& settings, OpenPass& open);

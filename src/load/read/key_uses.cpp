@@ -187,6 +187,10 @@ void KeyUses::noteJob(const Json& job) {
     note(job.find(key), "batch only draws; verify does the checking");
 }
 
+void KeyUses::noteLibrary(const Json* library, bool isCalled) {
+  note(library, isCalled ? "" : R"(no "expect" has a "call")");
+}
+
 void KeyUses::noteDraw(const DrawOutcome& outcome, const Timeline& timeline, const Json* ownFrames) {
   const Settings& settings = outcome.settings;
   const std::string_view undrawn = whyNothingIsDrawn(outcome);
@@ -272,6 +276,9 @@ void KeyUses::noteScene(const SceneBuilder& builder, const Settings& settings) {
       note(tolerance->find(key), R"("flip" takes its place)");
   }
   if (!hasDefines_) return;
+  for (const Expectation& check : scene.expectations) {
+    if (check.call) noteWords(*check.where.file);
+  }
   if (jobLine_ != nullptr) noteWords(*jobLine_);
   for (const auto& [path, file] : builder.files.texts()) {
     if (file) noteWords(*file);

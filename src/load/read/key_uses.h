@@ -23,6 +23,7 @@ class KeyUses {
   // Other scenes may have a use for the keys of this file, so only a likely slip in it is reported.
   void noteBase(const Json& scene) { bases_.insert(scene.origin->file.get()); }
   void noteJob(const Json& job);
+  void noteLibrary(const Json* library, bool isCalled);
   // `ownFrames` is the scene's key, which an option may have replaced.
   void noteDraw(const DrawOutcome& outcome, const Timeline& timeline, const Json* ownFrames);
   // Once all of a variant is read.

@@ -77,8 +77,12 @@ Location placeOfOnlyPass(const Settings& settings, const Location& scene) {
 
 class PassReader {
  public:
-  PassReader(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures)
-      : builder_(builder), mistakes_(builder.mistakes), scene_(settings), draws_(builder, textures) {}
+  PassReader(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures, const ShadersBelow& ofCalls)
+      : builder_(builder),
+        mistakes_(builder.mistakes),
+        scene_(settings),
+        draws_(builder, textures),
+        ofCalls_(ofCalls) {}
 
   void readAll() {
     builder_.read(scene_.all.find("clear"), outputClear_, readClear);
@@ -96,7 +100,8 @@ class PassReader {
     }
     sceneDispatches_ =
         std::ranges::any_of(passes->items(), [](const Json& pass) { return pass.find("dispatch") != nullptr; });
-    const ShadersBelow below = readEach(*passes, [&](const Json& object) { return readListedPass(object); });
+    ShadersBelow below = readEach(*passes, [&](const Json& object) { return readListedPass(object); });
+    below.add(ofCalls_);
     checkNamesMeet(scene_.all, below, mistakes_);
   }
 
@@ -145,6 +150,7 @@ class PassReader {
     const Json* draws = settings.findOwn("draws");
     const auto readListed = [&](const Json& object) { return readListedDraw(settings, object, open); };
     ShadersBelow below = draws == nullptr ? readDraw(settings, where, open) : readEach(*draws, readListed);
+    if (isWholeScene) below.add(ofCalls_);
     checkNamesMeet(settings, below, mistakes_);
     open.cameras.finish(builder_);
     builder_.scene.passes.push_back(std::move(pass));
@@ -200,6 +206,7 @@ class PassReader {
   ErrorList& mistakes_;
   const SceneSettings& scene_;
   DrawReader draws_;
+  const ShadersBelow& ofCalls_;
   std::optional<Color> outputClear_ = kOpaqueBlack;
   bool sceneDispatches_ = false;
   std::set<std::pair<size_t, int>> drawnOn_;  // targets and faces
@@ -207,9 +214,10 @@ class PassReader {
 
 }  // namespace
 
-void readPasses(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures) {
+void readPasses(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures,
+                const ShadersBelow& ofCalls) {
   settings.replacer->beginDraws();
-  PassReader(builder, settings, textures).readAll();
+  PassReader(builder, settings, textures, ofCalls).readAll();
   arrangeTransparency(builder.scene);
   std::ranges::copy(settings.replacer->warnings(), std::back_inserter(builder.scene.warnings));
 }

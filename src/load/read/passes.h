@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "load/read/names.h"
 #include "load/read/textures.h"
 
 namespace glshot {
@@ -17,7 +18,8 @@ struct SceneSettings {
   std::unique_ptr<ImageReplacer> replacer = std::make_unique<ImageReplacer>();  // owns values that these point to
 };
 
-// Fills the scene's passes and background.
-void readPasses(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures);
+// Fills the scene's passes and background. The shaders `ofCalls` may use the scene's uniforms and textures too.
+void readPasses(SceneBuilder& builder, const SceneSettings& settings, TextureReader& textures,
+                const ShadersBelow& ofCalls);
 
 }  // namespace glshot

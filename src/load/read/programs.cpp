@@ -69,7 +69,11 @@ std::shared_ptr<const ProgramSource> ProgramReader::program(const std::vector<Sh
       if (!firstOfUser_) firstOfUser_ = shader;
       requireOneDialect(*shader, *firstOfUser_);
     }
-    return std::make_shared<ProgramSource>(ProgramSource{stages, builder_.highPrecision, fullScreen, masksAlpha});
+    return std::make_shared<ProgramSource>(ProgramSource{.stages = stages,
+                                                         .precision = builder_.precision,
+                                                         .fullScreen = fullScreen,
+                                                         .masksAlpha = masksAlpha,
+                                                         .mustBePortable = builder_.overrides.portable});
   });
 }
 

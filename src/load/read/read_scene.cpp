@@ -73,7 +73,7 @@ void readScene(SceneBuilder& builder, const SceneSettings& settings) {
   const Settings& all = settings.all;
   builder.read(all.find("samples"), scene.samples, readSamples);
   builder.read(all.find("opaque"), scene.opaque, readBool);
-  builder.read(all.find("precision"), builder.highPrecision, readWord, words::kHighPrecision);
+  builder.read(all.find("precision"), builder.precision, readWord, words::kPrecisions);
   if (const Json* targets = all.find("targets")) attempt(mistakes, [&] { readTargets(builder, *targets); });
   if (const Json* buffers = all.find("buffers")) attempt(mistakes, [&] { readBuffers(builder, *buffers); });
 
@@ -83,10 +83,12 @@ void readScene(SceneBuilder& builder, const SceneSettings& settings) {
   attempt(mistakes, [&] { canvas = readSizes(builder, settings, textures, clip); });
   checkTargetSizes(builder);
   attempt(mistakes, [&] { checkSceneMemory(scene); });
-  attempt(mistakes, [&] { readPasses(builder, settings, textures); });
+  CallReader calls(builder, all);
+  attempt(mistakes, [&] { readPasses(builder, settings, textures, calls.shaders()); });
   attempt(mistakes, [&] { readAudio(builder, all, textures); });
+  attempt(mistakes, [&] { readChecks(builder, settings, canvas, calls); });
+  attempt(mistakes, [&] { calls.addPass(textures); });
   textures.reportIdleSettings();
-  attempt(mistakes, [&] { readChecks(builder, settings, canvas); });
   if (mistakes.empty()) builder.keyUses.noteScene(builder, all);
 }
 

@@ -43,7 +43,7 @@ struct SceneBuilder {
   Scene scene;
   std::optional<size_t> onlySize;  // in Overrides::sizes, where each has a Scene of its own
   double pixelScale = 1;           // from the pixels that the scene counts in to those drawn
-  bool highPrecision = true;
+  PrecisionMode precision = PrecisionMode::High;
   bool isSoundPass = false;
   NameIndex targets;
   NameIndex buffers;

@@ -69,6 +69,11 @@ ShaderSettings ShaderReader::settingsOf(const Key& key) const {
   return {std::get<Defines>(key), includeFolders_, driverMacros_, std::get<GlslVersion>(key)};
 }
 
+ShaderSettings ShaderReader::librarySettings(const Settings& settings) {
+  return {definesOf(settings), includeFolders_, driverMacros_,
+          settings.find("glsl") != nullptr ? versionOf(settings) : GlslVersion{300}};
+}
+
 SharedShader ShaderReader::analyse(const Key& key, const ShadertoySetting& setting) {
   const auto& [text, stage, defines, version] = key;
   const ShaderSettings settings = settingsOf(key);

@@ -33,6 +33,9 @@ class ShaderReader {
   // For all that `read` gives from here on.
   void wrapIn(std::map<Stage, Wrapper> wrappers) { wrappers_ = std::move(wrappers); }
 
+  // Those of a library of functions, whose usual version is ES 3.00.
+  ShaderSettings librarySettings(const Settings& settings);
+
  private:
   using Defines = std::map<std::string, std::string>;
   using Key = std::tuple<const ShaderText*, Stage, Defines, GlslVersion>;

@@ -29,8 +29,9 @@ constexpr auto joined(const Lists&... lists) {
 
 // A scene takes kFile, kScene, kPass and kDraw; a variant all but kFile; a pass the last two.
 inline constexpr auto kFile = list("$schema", "version", "extends", "variants");
-inline constexpr auto kScene = list("description", "size", "samples", "opaque", "frames", "fps", "audio", "targets",
-                                    "buffers", "host", "glsl", "precision", "tolerance", "expect", "golden", "passes");
+inline constexpr auto kScene =
+    list("description", "size", "samples", "opaque", "frames", "fps", "audio", "targets", "buffers", "host", "glsl",
+         "precision", "tolerance", "library", "expect", "golden", "passes");
 inline constexpr auto kPass = list("target", "clear", "face", "repeat", "dispatch", "draws");
 // Draws that agree in the keys of one of these three lists share what is read from them.
 inline constexpr auto kRange = list("primitive", "first", "count", "instances", "patchSize");
@@ -48,8 +49,8 @@ inline constexpr auto kMergedByName = list("shaders", "attributes", "uniforms", 
 inline constexpr auto kTarget = list("format", "size", "scale", "samples", "cube");
 inline constexpr auto kBuffer = list("type", "data", "file", "bytes");
 inline constexpr auto kTolerance = list("levels", "pixels", "ignoreEdges", "flip", "ignore");
-inline constexpr auto kExpectation =
-    list("description", "pixel", "rect", "color", "target", "buffer", "type", "offset", "values", "frame", "tolerance");
+inline constexpr auto kExpectation = list("description", "pixel", "rect", "color", "target", "buffer", "type", "offset",
+                                          "call", "values", "min", "max", "frame", "tolerance");
 inline constexpr auto kShaders =  // in the order of Stage
     list("vertex", "tessControl", "tessEvaluation", "geometry", "fragment", "compute");
 inline constexpr auto kVertexFile = list("file", "stride");
@@ -203,7 +204,8 @@ inline constexpr auto kToneMaps =
 
 inline constexpr auto kIsZUp = std::to_array<Word<bool>>({{"y", false}, {"z", true}});
 
-inline constexpr auto kHighPrecision = std::to_array<Word<bool>>({{"high", true}, {"declared", false}});
+inline constexpr auto kPrecisions = std::to_array<Word<PrecisionMode>>(
+    {{"high", PrecisionMode::High}, {"declared", PrecisionMode::Declared}, {"mobile", PrecisionMode::Mobile}});
 
 }  // namespace words
 }  // namespace glshot

@@ -44,7 +44,7 @@ bool filteringChangesNothing(const DrawSite& site, std::string_view sampler, con
                               binding.sampling == Sampling{} && std::max(size.width, size.height) <= kLongestSide;
   const ProgramSource& program = *site.draw.program;
   if (!isPlainTexture || !site.workspace.context.driver.has(gl::Quirk::SlowLinearFilter) || !program.fullScreen ||
-      !program.highPrecision)
+      program.precision != PrecisionMode::High)
     return false;
   const bool coversEachTexelOnce = site.viewport().size() == size && !site.workspace.isTiled(site.pass) &&
                                    site.workspace.surfacesOf(site.pass).front()->spec.color.samples <= 1;

@@ -38,7 +38,7 @@ std::vector<double> probeTarget(Surface& surface, const Expectation& expectation
   std::vector<double> numbers;
   for (int64_t y = area.height - 1; y >= 0; --y) {
     for (int64_t x = 0; x < area.width; ++x) {
-      for (size_t channel = 0; channel < std::min<size_t>(expectation.values.size(), 4); ++channel) {
+      for (size_t channel = 0; channel < 4; ++channel) {
         numbers.push_back(storedNumber(stored, surface.spec.format, 4 * (y * area.width + x) + channel));
       }
     }
@@ -53,7 +53,7 @@ std::map<size_t, std::vector<double>> probeExpectations(Workspace& workspace, in
   std::map<size_t, std::vector<double>> probed;
   for (size_t index = 0; index < scene.expectations.size(); ++index) {
     const Expectation& expectation = scene.expectations[index];
-    if (expectation.frame.value_or(scene.timeline.firstFrame + scene.timeline.frames - 1) != frame) continue;
+    if (expectation.frameIn(scene.timeline) != frame) continue;
     if (expectation.subject == Expectation::Subject::Buffer) {
       GL(glFinish);  // llvmpipe does not wait for a fragment shader's stores when a buffer is mapped
       probed[index] = probeBuffer(workspace.buffers[expectation.index], expectation);

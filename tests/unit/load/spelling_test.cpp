@@ -204,7 +204,7 @@ TEST(Schema, HasTheReadersKeysAndValues) {
       {"combine", wordsIn(kCombines)},
       {"toneMap", wordsIn(kToneMaps)},
       {"upAxis", wordsIn(kIsZUp)},
-      {"precision", wordsIn(kHighPrecision)},
+      {"precision", wordsIn(kPrecisions)},
       {"host", {hosts.begin(), hosts.end()}},
       {"builtIn", {builtIns.begin(), builtIns.end()}},
   };
