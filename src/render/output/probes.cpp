@@ -55,7 +55,7 @@ std::map<size_t, std::vector<double>> probeExpectations(Workspace& workspace, in
     const Expectation& expectation = scene.expectations[index];
     if (expectation.frameIn(scene.timeline) != frame) continue;
     if (expectation.subject == Expectation::Subject::Buffer) {
-      GL(glFinish);  // llvmpipe does not wait for a fragment shader's stores when a buffer is mapped
+      if (workspace.context.driver.has(gl::Quirk::MappingSkipsWait)) GL(glFinish);
       probed[index] = probeBuffer(workspace.buffers[expectation.index], expectation);
     } else if (expectation.subject == Expectation::Subject::Target) {
       probed[index] = probeTarget(workspace.surfaces[expectation.index], expectation);
