@@ -40,6 +40,14 @@ class GpuImage(HostTest):
         self.assertPixels(self.filtered("", first_row), PHOTO[0])
         self.assertPixels(self.filtered("", first_row, "--host", "none", "--size", "3x2"), PHOTO[1])
 
+    def test_a_picture_in_tiles_and_a_clip_are_upright_too(self):
+        self.write("a.fsh", self.HEAD + "void main() { gl_FragColor = vec4(texture2D(inputImageTexture, "
+                                        "textureCoordinate).r, floor(gl_FragCoord.y / 100.0) / 255.0, 0, 1); }")
+        for frame in range(2):
+            self.write(f"in{frame}.png", Image.fromarray(PHOTO + numpy.uint8([frame, 0, 0, 0])))
+        tall = self.render("a.fsh", "--texture", "inputImageTexture=in%d.png", "--first-frame", 1, "--size", "3x20000")
+        self.assertPixels(tall[[0, -1], 0, :2], [[11, 0], [111, 199]])
+
     def test_sizes_are_those_of_the_input(self):
         declarations = "uniform float texelWidth, texelHeightOffset, aspectRatio;"
         color = "vec4(texelWidth, texelHeightOffset, aspectRatio, 1)"
@@ -191,6 +199,14 @@ class GlslViewer(HostTest):
         clamped = self.render("a.frag", "--size", "1x1", "--texture", "u_tex0=photo.png",
                               "--texture", "u_tex0.wrap=clamp")
         self.assertPixels(clamped, [40, 0, 7, 255])
+
+    def test_a_scenes_own_geometry_keeps_its_normals_and_its_place(self):
+        self.write("a.frag", "uniform vec3 u_light; varying vec3 v_normal;\n"
+                             "void main() { gl_FragColor = vec4(v_normal, 1); }")
+        picture = self.render({"extends": "a.frag", "size": [8, 8], "camera": {"eye": [9, 0, 0], "ortho": 4},
+                               "attributes": {"a_position": [[0, -1, -1], [0, -1, 1], [0, 1, 0]],
+                                              "a_normal": [1, 0, 0]}})
+        self.assertPixels(picture[[4, 0], 4], [[255, 0, 0, 255], [0, 0, 0, 255]])
 
     def test_a_macro_of_the_shaders_own_is_no_pass(self):
         body = "void main() {\n#ifdef POSTPROCESSING\ngl_FragColor = vec4(1);\n#endif\n}"

@@ -21,7 +21,7 @@ constexpr std::string_view kViewerVertex =
 constexpr std::string_view kViewerUniforms = R"json({
   "u_pixelDensity": 1, "u_play": 1, "u_view2d": "mat3(1.0)", "u_iblLuminance": 0.78125,
   "u_inverseViewMatrix": "inverse(u_viewMatrix)", "u_inverseProjectionMatrix": "inverse(u_projectionMatrix)",
-  "u_camera": "inverse(u_viewMatrix)[3].xyz", "u_normalMatrix": "mat3(u_viewMatrix)",
+  "u_camera": "inverse(u_viewMatrix)[3].xyz",
   "u_cameraNearClip": "u_projectionMatrix[3].z / (u_projectionMatrix[2].z - 1.0)",
   "u_cameraFarClip": "u_projectionMatrix[3].z / (u_projectionMatrix[2].z + 1.0)",
   "u_lightColor": [1, 1, 1], "u_lightIntensity": 1, "u_lightFalloff": 0})json";
@@ -63,6 +63,23 @@ Json numbersOf(const Json& place, std::span<const double> numbers) {
 
 void addMembers(Json& object, const Json& more) {
   for (const Json& member : more.members()) object.set(member.key, member);
+}
+
+// uniform sampler2D u_buffer0; // 512x512, or a share of the output's size: // 0.5
+void addCommentedSize(const SourcePiece& piece, const std::string& sampler, Json& target) {
+  for (const std::string_view line : uniformLinesOf(piece)) {
+    const size_t comment = line.find("//", line.find(sampler + ";"));
+    if (comment == std::string_view::npos) continue;
+    const std::string_view remark = trimmed(line.substr(comment + 2));
+    const std::string_view size = remark.substr(0, remark.find_first_of(" \t"));
+    const size_t times = size.find('x');
+    const std::optional<double> first = typedNumber(size.substr(0, times));
+    const std::optional<double> last = typedNumber(size.substr(times + 1));
+    if (!first || !last) continue;
+    const Json place = placeIn(piece, size);
+    if (times == std::string_view::npos) return target.set("scale", place.makeNumber(*first));
+    return target.set("size", place.makeNumbers({*first, *last}));
+  }
 }
 
 // Where the model is.
@@ -127,41 +144,26 @@ class ViewerImporter {
   }
 
   Json coverWith(const std::string& macro) {
-    Json pass = hostKeys(fmt::format(R"({{"mesh": null, "defines": {{"{}": 1}}}})", macro));
+    Json pass = hostKeys(
+        fmt::format(R"({{"mesh": null, "vertices": null, "attributes": null, "indices": null, "primitive": null,
+                                         "defines": {{"{}": 1}}}})",
+                    macro));
     if (shader_.settings.find("mesh") != nullptr) pass.set("camera", pass.makeBool(false));
     pass.set("shaders", pass.makeObject("vertex", coverVertex_));
     return pass;
   }
 
   void addTarget(const std::string& sampler, Json target, std::string_view settings = R"("wrap": "repeat")") {
-    addCommentedSize(sampler, target);
     targets_.set(sampler, std::move(target));
     textures_.set(sampler, hostKeys(fmt::format(R"({{"target": "{}", {}}})", sampler, settings)));
-  }
-
-  // uniform sampler2D u_buffer0; // 512x512, or a share of the output's size: // 0.5
-  void addCommentedSize(const std::string& sampler, Json& target) const {
-    const DeclaredName* declared = findDeclared(shader_.source->facts.samplers, sampler);
-    if (declared == nullptr || !declared->where.file || declared->where.offset >= declared->where.file->text.size())
-      return;
-    std::string_view line = std::string_view(declared->where.file->text).substr(declared->where.offset);
-    line = line.substr(0, line.find_first_of("\r\n"));
-    if (line.find("//") == std::string_view::npos || sampler.starts_with("u_scene")) return;
-    line = trimmed(line.substr(line.find("//") + 2));
-    const std::vector<std::string_view> sides = split(line.substr(0, line.find_first_of(" \t")), 'x');
-    const std::optional<double> first = sides.empty() ? std::nullopt : typedNumber(sides.front());
-    const std::optional<double> last = sides.empty() ? std::nullopt : typedNumber(sides.back());
-    if (!first || !last) return;
-    const Json place{.offset = static_cast<uint32_t>(declared->where.offset),
-                     .origin = std::make_shared<JsonOrigin>(JsonOrigin{declared->where.file})};
-    if (sides.size() == 1) return target.set("scale", place.makeNumber(*first));
-    target.set("size", place.makeNumbers({*first, *last}));
   }
 
   void addBuffers(std::string_view macro, std::string_view sampler) {
     for (int index = 0; asksForPass(shader_, fmt::format("{}{}", macro, index)); ++index) {
       const std::string name = fmt::format("{}{}", sampler, index);
-      addTarget(name, hostKeys(R"({"format": "rgba32f"})"));
+      Json target = hostKeys(R"({"format": "rgba32f"})");
+      for (const SourcePiece& piece : shader_.text.pieces) addCommentedSize(piece, name, target);
+      addTarget(name, std::move(target));
       Json pass = coverWith(fmt::format("{}{}", macro, index));
       pass.set("target", pass.makeString(name));
       passes_.append(std::move(pass));
@@ -169,9 +171,12 @@ class ViewerImporter {
   }
 
   Json canvasPass() {
-    keys_.set("shaders", keys_.makeObject("vertex", coverVertex_));
+    const auto isGiven = [&](const char* key) { return shader_.settings.find(key) != nullptr; };
+    const bool mayHaveGeometry = std::ranges::any_of(std::array{"vertices", "draws", "passes"}, isGiven) ||
+                                 !shader_.settings.names("attributes").empty();
+    if (!mayHaveGeometry) keys_.set("shaders", keys_.makeObject("vertex", coverVertex_));
     Json canvas = hostKeys(std::string(kCanvasUniforms));
-    if (shader_.settings.find("camera") != nullptr)
+    if (isGiven("camera"))
       std::erase_if(canvas.children, [](const Json& uniform) { return uniform.key.starts_with("u_camera"); });
     addMembers(uniforms_, canvas);
     return hostKeys(R"({"defines": {"MODEL_VERTEX_TEXCOORD": "v_texcoord"}})");
@@ -185,6 +190,7 @@ class ViewerImporter {
                       std::max({0.5, glm::length(box.lowest), glm::length(box.highest)})};
     keys_.set("shaders", keys_.makeObject("vertex", stockShaderKey(Stage::Vertex, version(), kViewerVertex, builder_)));
     keys_.set("camera", hostKeys(R"({"fit": true, "azimuth": 0, "elevation": 0})"));
+    uniforms_.set("u_normalMatrix", keys_.makeString("mat3(u_viewMatrix)"));
     uniforms_.set("u_area", keys_.makeNumber(stand.reach));
     uniforms_.set("u_cameraTarget", numbersOf(keys_, {glm::value_ptr(stand.centre), 3}));
     uniforms_.set("u_cameraDistance", keys_.makeNumber(2 * stand.reach));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "glsl/syntax/tree.h"
 #include "load/hosts/shadertoy.h"
 
@@ -107,6 +108,19 @@ Json hostKeys(const std::string& json) {
   ErrorList duplicates;
   const auto file = std::make_shared<TextFile>(TextFile{"<built-in host>", json});
   return parseJson(std::make_shared<JsonOrigin>(JsonOrigin{.file = file, .isOfHost = true}), duplicates);
+}
+
+std::vector<std::string_view> uniformLinesOf(const SourcePiece& piece) {
+  std::vector<std::string_view> lines;
+  for (const std::string_view line : split(piece.text, '\n'))
+    std::ranges::copy(split(line, '\r'), std::back_inserter(lines));
+  std::erase_if(lines, [](std::string_view line) { return !trimmed(line).starts_with("uniform"); });
+  return lines;
+}
+
+Json placeIn(const SourcePiece& piece, std::string_view part) {
+  return {.offset = static_cast<uint32_t>(piece.where.offset + (part.data() - piece.text.data())),
+          .origin = std::make_shared<JsonOrigin>(JsonOrigin{.file = piece.where.file, .isOfHost = true})};
 }
 
 Json stockShaderKey(Stage stage, GlslVersion version, std::string_view text, SceneBuilder& builder) {

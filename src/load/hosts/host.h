@@ -47,6 +47,10 @@ std::optional<Lowering> lowerForHost(const Settings& settings, bool isBareShader
 // Keys in glshot's own text.
 Json hostKeys(const std::string& json);
 
+// For settings in comments: the lines that start with "uniform", and a null value that is placed at a part of one.
+std::vector<std::string_view> uniformLinesOf(const SourcePiece& piece);
+Json placeIn(const SourcePiece& piece, std::string_view part);
+
 // A value for `shaders` that stands for one of glshot's own. It is written in ES 3.00, and given in `version`.
 Json stockShaderKey(Stage stage, GlslVersion version, std::string_view text, SceneBuilder& builder);
 

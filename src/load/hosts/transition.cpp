@@ -57,15 +57,12 @@ std::vector<std::pair<std::string_view, std::string_view>> namesAndValues(std::s
 }
 
 void addCommentedDefaults(const SourcePiece& piece, Json& uniforms) {
-  Json place{.origin = std::make_shared<JsonOrigin>(JsonOrigin{.file = piece.where.file, .isOfHost = true})};
-  for (const std::string_view line : split(piece.text, '\n')) {
-    if (!trimmed(line).starts_with("uniform")) continue;
+  for (const std::string_view line : uniformLinesOf(piece)) {
     const auto names = namesAndValues(line);
     for (size_t at = 2; at < names.size(); ++at) {
       const auto& [name, value] = names[at];
-      if (value.empty()) continue;
-      place.offset = piece.where.offset + (value.data() - piece.text.data());
-      uniforms.set(name, place.makeString(fmt::format("{}({})", names[1].first, value)));
+      if (!value.empty())
+        uniforms.set(name, placeIn(piece, value).makeString(fmt::format("{}({})", names[1].first, value)));
     }
   }
 }
