@@ -35,8 +35,9 @@ Arguments codecArguments(const VideoSettings& settings) {
     append(arguments, {"-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-cpu-used", "4", "-row-mt", "1"});
   } else {
     append(arguments, {"-c:v", "libx264", "-crf", "18", "-preset", "veryfast", "-movflags", "+faststart"});
-    // Threads that share a frame, and a short look ahead, halve its memory. Chroma lies amid its four pixels.
-    append(arguments, {"-x264-params", "sliced-threads=1:sync-lookahead=0:rc-lookahead=4:chromaloc=1"});
+    // Threads that share a frame, no B-frames and a short look ahead keep few frames in memory. Chroma lies amid its
+    // four pixels.
+    append(arguments, {"-x264-params", "sliced-threads=1:bframes=0:sync-lookahead=0:rc-lookahead=2:chromaloc=1"});
   }
   return arguments;
 }
@@ -56,7 +57,7 @@ Arguments ffmpegArguments(const VideoSettings& settings, const Path& output) {
   Arguments arguments{"ffmpeg", "-nostdin", "-loglevel", "repeat+error", "-y"};
   if (!settings.sound) arguments.emplace_back("-xerror");  // or one stray packet of the sound would end it
   const Size size = sizeInFile(settings);
-  append(arguments, {"-f", "rawvideo", "-pixel_format",
+  append(arguments, {"-thread_queue_size", "1", "-f", "rawvideo", "-pixel_format",
                      settings.format == "gif" ? "rgb0"
                      : settings.hasAlpha      ? "yuva420p"
                                               : "yuv420p"});
