@@ -232,7 +232,7 @@ SharedShader readFormula(const std::string& text, const Location& where, const U
   const glsl::SourceFile file = glsl::lex({&piece, 1}, words);
   if (file.mistake || file.code.empty() || !file.directives.empty() || closesTooEarly(file.code))
     throw badInput(where, "\"{}\" is no GLSL expression", text);
-  const SharedShader formula = readStockShader(
+  SharedShader formula = readStockShader(
       "expression", Stage::Vertex, {330, false},
       fmt::format("{}void main() {{ (\n{}\n); }}", declarationsFor(file.code, where, typeOf, known), text));
   if (const std::optional<Diagnostic>& failure = formula->facts.failure)

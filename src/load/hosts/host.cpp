@@ -73,9 +73,12 @@ bool BareShader::mentions(std::string_view word) const {
 // By its tokens, since a shader that lacks its host's declarations may not parse.
 bool BareShader::hasFunction(std::string_view result, std::string_view name) const {
   if (!mentions(name)) return false;
-  const auto usersText = [](const glsl::Token& token) { return token.line != glsl::kOwnLine ? token.text() : ""; };
+  const auto isUsers = [](const glsl::Token& token, std::string_view text) {
+    return token.line != glsl::kOwnLine && token.is(text);
+  };
   const std::array<std::string_view, 3> start{result, name, "("};
-  return !std::ranges::search(source->tree->source.tokens, start, {}, usersText).empty();
+  const std::vector<glsl::Token>& code = source->tree->source.tokens;
+  return std::search(code.begin(), code.end(), start.begin(), start.end(), isUsers) != code.end();
 }
 
 std::vector<std::string> hostNames() {
