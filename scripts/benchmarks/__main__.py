@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from . import clips, costs, features, goals, growth, measure, models
+from . import clips, costs, features, goals, growth, inspection, measure, models
 from .chart import draw_chart
 from .measure import Race
 
@@ -47,7 +47,10 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="timed runs of each command; short ones get 5x")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--chart", type=lambda name: Path(name).resolve(), help="write the first table as an SVG chart")
+    parser.add_argument("--shaders", type=lambda name: Path(name).resolve(), default=inspection.shaders,
+                        help="a folder of .frag files, such as published ones, for the cases that take a suite")
     options = parser.parse_args()
+    inspection.shaders = options.shaders
     measure.device = options.device
 
     def chosen(names: Iterable[str]) -> list[str]:
@@ -59,6 +62,7 @@ def main() -> None:
         if options.chart and ratios:
             options.chart.write_text(draw_chart(ratios))
         run_races(features.CASES, chosen(features.CASES), options.rounds)
+        run_races(inspection.CASES, chosen(inspection.CASES), options.rounds)
         run_races(clips.CASES, chosen(clips.CASES), options.rounds)
         run_races(models.CASES, chosen(models.CASES), options.rounds)
         all_costs = costs.CASES | growth.CASES

@@ -1,15 +1,10 @@
-// Flags this stage if its loop budget is spent, in which case any loop runs once. Always returns true.
-layout(std430, binding = GLSHOT_PROBE_BINDING) buffer glshot_LoopProbe {
-  highp uint glshot_probeTurns;  // 2; a constant would let the compiler remove the loop
-  highp uint glshot_spentStages;
-};
-
+// Returns whether the budget for loops is spent, in which case any loop runs once, and flags this stage if so.
 bool glshot_probeLoops() {
-  highp uint wanted = glshot_probeTurns;
+  highp uint wanted = glshot_words[glshot_probeTurnsWord];  // 2; a constant would let the compiler remove the loop
   highp uint turns = 0u;
   do {
     turns++;
   } while (turns < wanted);
-  if (turns < wanted) atomicOr(glshot_spentStages, GLSHOT_STAGE_BIT);
-  return true;
+  if (turns < wanted) atomicOr(glshot_words[glshot_spentStagesWord], glshot_stageBit);
+  return turns < wanted;
 }

@@ -1,3 +1,4 @@
+#include "cli/report_options.h"
 #include "cli/run_options.h"
 #include "run/output/sink.h"
 #include "run/report/reporters.h"
@@ -13,6 +14,7 @@ Command batchCommand() {
   command.argumentsAreOptional = true;
   command.groups = runOptionGroups(*options);
   command.groups.insert(command.groups.begin(), outputOptionGroup(options->output));
+  command.groups.insert(command.groups.end() - 1, inspectOptionGroup(options->inspect, false));
   command.runOptions = options.get();
   command.examples = {"glshot batch jobs.jsonl --jobs 4 --timeout 10",
                       R"(echo '{"id": 7, "scene": "a.json", "output": "a.png", "time": 1.5}' | glshot batch)"};

@@ -62,6 +62,7 @@ Command verifyCommand();
 Command diffCommand();
 Command checkCommand();
 Command evalCommand();
+Command debugCommand();
 Command batchCommand();
 Command infoCommand();
 Command initCommand();

@@ -3,7 +3,7 @@
 namespace glshot {
 
 std::vector<Command> allCommands() {
-  return {renderCommand(), verifyCommand(), diffCommand(), checkCommand(),
+  return {renderCommand(), verifyCommand(), diffCommand(), checkCommand(), debugCommand(),
           evalCommand(),   batchCommand(),  infoCommand(), initCommand()};
 }
 

@@ -1,5 +1,6 @@
 #include "verify/eval.h"
 
+#include "cli/report_options.h"
 #include "cli/run_options.h"
 #include "glsl/source/token.h"
 
@@ -31,6 +32,7 @@ Command evalCommand() {
                   [](const Option& option) { return !glsl::isListed(option.longName(), kOptionsOfEval); });
     if (!group.options.empty()) command.groups.push_back(std::move(group));
   }
+  command.groups.insert(command.groups.end() - 1, inspectOptionGroup(options->inspect, false));
   command.examples = {"glshot eval -e 'smoothstep(0.0, 1.0, 0.25)'",
                       "glshot eval color.glsl -e 'rgb2hsv(vec3(1, 0, 0))' -e 'luma(vec3(0.5))' --json"};
   command.run = [options] {

@@ -1,3 +1,4 @@
+#include "cli/report_options.h"
 #include "cli/run_options.h"
 #include "run/output/sink.h"
 #include "run/report/reporters.h"
@@ -10,6 +11,7 @@ Command renderCommand() {
   Command command{"render", "Draw one frame or many, and write them", {inputsArgument(*options)}};
   command.groups = runOptionGroups(*options);
   command.groups.insert(command.groups.begin(), outputOptionGroup(options->output));
+  command.groups.insert(command.groups.end() - 1, inspectOptionGroup(options->inspect));
   command.argumentsAreOptional = true;
   command.runOptions = options.get();
   command.examples = {"glshot render scene.json -o picture.png",

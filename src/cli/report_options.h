@@ -8,4 +8,7 @@ namespace glshot {
 // --report, --junit and --summary, of verify and diff.
 OptionGroup reportOptionGroup(ReportOptions& options);
 
+// --sanitize, --allow and --coverage.
+OptionGroup inspectOptionGroup(InspectOptions& options, bool hasCoverage = true);
+
 }  // namespace glshot

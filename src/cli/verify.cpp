@@ -29,6 +29,8 @@ const Names kNotRepeated{"--match",
                          "--fail-on-unclaimed",
                          "--report",
                          "--junit",
+                         "--coverage",
+                         "--sanitize",
                          "--summary"};
 // Of the options that render shares, only these leave the set of pictures as the scenes give it.
 const Names kAllowedWithPrune{"--include", "--device", "--jobs", "--timeout", "--trace", "--json", "--no-project"};
@@ -77,7 +79,7 @@ struct VerifyArguments {
 Command verifyCommand() {
   const auto arguments = std::make_shared<VerifyArguments>();
   VerifyOptions& options = arguments->options;
-  std::vector groups{goldenGroup(options), reportOptionGroup(options.reports),
+  std::vector groups{goldenGroup(options), reportOptionGroup(options.reports), inspectOptionGroup(options.run.inspect),
                      toleranceOptionGroup(options.run.overrides.tolerance)};
   for (const OptionGroup& group : runOptionGroups(options.run)) {
     for (const Option& option : groups.emplace_back(group).options) {

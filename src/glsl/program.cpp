@@ -54,16 +54,28 @@ bool roundsFloats(const ProgramSource& source, const ShaderSource& shader) {
   return source.precision == PrecisionMode::Mobile && shader.version.isEs && !shader.isStock;
 }
 
+// Whether it draws the same with the depth and stencil tests before its fragment shader.
+bool mayTestEarly(const ProgramSource& source) {
+  const ShaderFacts& facts = source.find(Stage::Fragment)->facts;
+  if (source.inspection.traces()) return !facts.writesDepth;  // such a draw writes no depth or stencil
+  return !source.masksAlpha && !facts.failure && !facts.discards && !facts.writesDepth && !facts.writesSampleMask &&
+         !facts.writesMemory && !facts.fetchesFramebuffer;
+}
+
 class Preparer {
  public:
-  Preparer(const ProgramSource& source, const ProgramOptions& options) : source_(source), options_(options) {}
+  // `channel` is null for text that is only compiled, to see whether it is valid.
+  Preparer(const ProgramSource& source, const ProgramOptions& options, ChannelPlan* channel)
+      : source_(source), options_(options), channel_(channel) {
+    if (channel != nullptr && channel->words > 0) storageBindings_.next = kChannelBinding + 1;
+  }
 
   PreparedStage prepare(const SharedShader& shader, GlslVersion version, bool renamesAll, bool isProbed) {
     Rewrite rewrite(*shader->tree, shader->facts, version, source_.precision != PrecisionMode::Declared);
     glsl::enableExtensions(rewrite);
     glsl::setPrecision(rewrite);
     glsl::renameClashes(rewrite, renamesAll);
-    if (shader->tree->main != nullptr) rewriteTree(rewrite, isProbed, roundsFloats(source_, *shader));
+    if (shader->tree->main != nullptr) rewriteTree(rewrite, *shader, isProbed);
     return print(rewrite, shader);
   }
 
@@ -83,12 +95,17 @@ class Preparer {
     return {shader, std::move(text), std::move(lines)};
   }
 
-  // The order is that of what they add before and after main. Their edits compose in any order.
-  void rewriteTree(Rewrite& rewrite, bool isProbed, bool isRounded) {
+  // The order is that of what they add before and after main. Where two wrap one expression, the later goes outside.
+  void rewriteTree(Rewrite& rewrite, const ShaderSource& shader, bool isProbed) {
     glsl::spellOutConversions(rewrite);
     glsl::translateEs100(rewrite);
     glsl::promoteNarrowResults(rewrite);
     glsl::layOutBlocks(rewrite, storageBindings_);
+    if (roundsFloats(source_, shader) && !rewrite.version.isEs100()) glsl::roundNarrowFloats(rewrite);
+    glsl::dropAsserts(rewrite);
+    // Before the guards, so that it sees what the user's code gives them.
+    if (channel_ != nullptr && !source_.inspection.isEmpty() && !shader.isStock && !shader.facts.failure)
+      glsl::inspect(rewrite, *channel_, isProbed, rewrite.stage == Stage::Fragment && mayTestEarly(source_));
     glsl::settleUndefinedCalls(rewrite);
     glsl::clampIndices(rewrite);
     if (options_.hideZeroDivisors) glsl::hideZeroDivisors(rewrite);
@@ -98,7 +115,6 @@ class Preparer {
       glsl::placeOutputs(rewrite);
       glsl::keepFetchedOutputs(rewrite);
     }
-    if (isRounded && !rewrite.version.isEs100()) glsl::roundNarrowFloats(rewrite);
     glsl::setBuiltInOutputs(rewrite, options_.setPointSize && feedsRasteriser(rewrite.stage));
     glsl::zeroVariables(rewrite);
     glsl::deferGlobalInitialisers(rewrite);
@@ -115,6 +131,7 @@ class Preparer {
 
   const ProgramSource& source_;
   const ProgramOptions& options_;
+  ChannelPlan* channel_;
   glsl::StorageBindings storageBindings_;
 };
 
@@ -140,7 +157,7 @@ bool anyStage(const ProgramSource& source, Predicate holds) {
 }
 
 // The first versions with storage blocks. The compatibility profile keeps all that older desktop versions have.
-GlslVersion versionForProbe(const GlslVersion& version) {
+GlslVersion versionForChannel(const GlslVersion& version) {
   return version.isEs ? std::max(version, GlslVersion{310}) : GlslVersion{std::max(version.number, 430), false, true};
 }
 
@@ -174,8 +191,9 @@ PreparedProgram prepareProgram(const ProgramSource& source, const ProgramOptions
     newest = std::max(newest, needed);
     if (needed != shader->version) raised = newest;
   }
-  const auto lacksProbe = [](const SharedShader& shader) { return !shader->version.isAtLeast(310, 430); };
-  if (!probed.empty() && std::ranges::any_of(source.stages, lacksProbe)) raised = versionForProbe(newest);
+  const auto lacksChannel = [](const SharedShader& shader) { return !shader->version.isAtLeast(310, 430); };
+  const bool needsChannel = !probed.empty() || !source.inspection.isEmpty();
+  if (needsChannel && std::ranges::any_of(source.stages, lacksChannel)) raised = versionForChannel(newest);
   // Only a whole tree can be translated.
   if (raised &&
       std::ranges::any_of(source.stages, [](const SharedShader& one) { return one->tree->main == nullptr; })) {
@@ -183,14 +201,17 @@ PreparedProgram prepareProgram(const ProgramSource& source, const ProgramOptions
     probed.clear();
   }
 
-  Preparer preparer(source, options);
-  PreparedProgram program;
+  const auto channel = std::make_shared<ChannelPlan>(ChannelPlan{source.inspection});
+  if (!probed.empty() || !source.inspection.isEmpty()) channel->allocate(0);
+  Preparer preparer(source, options, channel.get());
+  Preparer asDeclared(source, options, nullptr);
+  PreparedProgram program{.channel = channel};
   for (const SharedShader& shader : source.stages) {
     program.stages.push_back(
         preparer.prepare(shader, raised.value_or(shader->version), raised.has_value(), probed.contains(shader->stage)));
     if (shader->isStock || (!raised && !source.mustBePortable)) continue;
     program.asDeclared.push_back(source.mustBePortable ? Preparer::prepareAsWritten(shader)
-                                                       : preparer.prepare(shader, shader->version, false, false));
+                                                       : asDeclared.prepare(shader, shader->version, false, false));
   }
   program.vertexIsShareable = source.fullScreen && !options.tiled && feedsExactly(source);
   return program;

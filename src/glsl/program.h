@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "glsl/inspect/channel.h"
 #include "glsl/passes/added_names.h"
 #include "glsl/shader.h"
 
@@ -23,6 +24,7 @@ struct ProgramSource {
   bool masksAlpha = false;    // see kMaskTexture
   bool isUpsideDown = false;  // y = -1 and gl_FragCoord.y = 0 are at the top
   bool mustBePortable = false;
+  Inspection inspection;
 
   // Null where there is no such stage.
   [[nodiscard]] const ShaderSource* find(Stage stage) const;
@@ -57,6 +59,7 @@ struct PreparedProgram {
   // The vertex stage feeds every input of the fragment stage and has no uniforms, so it can be linked apart and
   // shared by all programs with the same vertex text.
   bool vertexIsShareable = false;
+  std::shared_ptr<const ChannelPlan> channel;
 };
 
 // Bad input if one is GLSL ES and the other is desktop GLSL.

@@ -7,6 +7,7 @@
 namespace glshot {
 
 void glsl::applyDefines(Preprocessor& preprocessor, const ShaderSettings& settings) {
+  if (!settings.defines.contains("GLSHOT")) preprocessor.define("GLSHOT", "1", Macro::Origin::Host);
   for (const auto& [name, value] : settings.defines) preprocessor.define(name, value);
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "glsl/inspect/channel.h"
 #include "image/image.h"
 
 // What a caller asks of the renderer, and what it gets back.
@@ -16,6 +17,7 @@ struct RenderRequest {
   SampleType type = SampleType::U8;
   std::string fromTarget;  // a target's name or "depth"; empty: the output
   bool probe = false;      // read what the scene's expectations on targets and buffers look at
+  bool inspects = false;   // all that the scene draws is of interest, and not only what is shown
 };
 
 struct Frame {
@@ -23,6 +25,7 @@ struct Frame {
   int number = 0;
   Image image;                                   // RGBA of the requested type
   std::map<size_t, std::vector<double>> probed;  // by index in Scene::expectations, for those of this frame
+  Observations observed;
 };
 
 // Called on a GL thread, one call at a time. An exception ends the drawing and leaves Engine::render.

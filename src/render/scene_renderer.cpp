@@ -7,7 +7,10 @@
 
 namespace glshot {
 
-bool SurfaceJob::replays() const { return dependsOnEarlierFrames(scene, request.fromTarget, request.probe); }
+bool SurfaceJob::replays() const {
+  return request.inspects ? carriesAnythingOver(scene)
+                          : dependsOnEarlierFrames(scene, request.fromTarget, request.probe);
+}
 
 SceneRenderer::SceneRenderer(const SurfaceJob& job, std::optional<Context>& context, SharedObjects& shared)
     : job_(job), context_(context), shared_(shared) {}
@@ -38,7 +41,7 @@ bool SceneRenderer::drawFrame() {
   }
   if (job_.request.probe) frame.probed = probeExpectations(*workspace_, frame.number);
   Readback::Transfer transfer = tiled ? Readback::Transfer{} : readback_->start();
-  objects_.throwIfLoopsWereCut();
+  frame.observed = objects_.readChannels(job_.frames.empty());
 
   deliverPending();
   const bool underWay = transfer.buffer != nullptr;
@@ -55,7 +58,10 @@ void SceneRenderer::advanceTo(int frame, const Rect& tile) {
     const double seconds = job_.scene.timeline.secondsAt(next);
     for (const auto& mesh : job_.scene.movingMeshes) shared_.pose(*mesh, seconds);
     shared_.showClips(seconds, secondsAfter(next));
-    for (PreparedPass& pass : passes_) pass.run({.frame = next, .seconds = seconds, .tile = tile});
+    // The frames before a run's first belong to no other.
+    const bool isObserved = next == frame || frame == job_.scene.timeline.firstFrame;
+    for (PreparedPass& pass : passes_)
+      pass.run({.frame = next, .seconds = seconds, .tile = tile, .isObserved = isObserved});
     // Wait for each replayed frame. Otherwise they pile up in the driver, and the last one times out for them all.
     if (next < frame) GL(glFinish);
     gl::throwIfError("drawing a frame");

@@ -28,6 +28,10 @@ void Drawing::enqueue(VariantPlan piece, Pool& pool, Reporting& reporting) {
   const auto ended = [this, framesLeft, &reporting, position, variantName](TaskEnd end) {
     if (!end.plan.errors.empty()) errors_[position] = {std::move(end.plan.errors), variantName};
     if (!end.plan.warnings.empty()) warnings_.try_emplace({std::get<0>(position), 0, 1}, std::move(end.plan.warnings));
+    for (const JobFinding& found : end.inspected.findings) findings_.add(found);
+    for (const JobFinding& found : end.inspected.warnings) goldenFindings_.add(found);
+    inspected_.isSanitized |= end.inspected.isSanitized;
+    inspected_.coverage.add(end.inspected.coverage);
     seconds_ += end.seconds;
     --piecesLeft_;
     reporting.advance(*framesLeft);
@@ -56,8 +60,14 @@ JobResult Drawing::takeResult() {
   for (const auto& [position, found] : errors_) errors.add(found.first, found.second);
   for (const auto& [position, found] : warnings_) warnings.add(found);
   if (errors.all().empty()) warnings.add(planned_.plan.idleKeys);
-  JobResult result{
-      .job = planned_.job, .errors = errors.all(), .warnings = warnings.all(), .kept = kept_, .seconds = seconds_};
+  for (const JobFinding& found : goldenFindings_.all()) warnings.add({found.asWarning()});
+  inspected_.findings = findings_.all();
+  JobResult result{.job = planned_.job,
+                   .errors = errors.all(),
+                   .warnings = warnings.all(),
+                   .kept = kept_,
+                   .seconds = seconds_,
+                   .inspected = std::move(inspected_)};
   for (auto& [position, run] : outputs_) result.outputs.push_back(std::move(run));
   for (auto& [position, verdict] : verdicts_) result.verdicts.push_back(std::move(verdict));
   return result;

@@ -32,6 +32,9 @@ class Drawing {
   std::map<Position, Verdict> verdicts_;
   std::map<Position, Diagnostics> warnings_;
   std::map<Position, std::pair<Diagnostics, std::string>> errors_;  // with the variant's name
+  FindingSet findings_;
+  FindingSet goldenFindings_;
+  Inspected inspected_;
   size_t kept_ = 0;
   double seconds_ = 0;
 };

@@ -73,7 +73,7 @@ class Digester {
 uint64_t digestOfPictures(const Scene& scene) {
   // A new field stops this compiling, until it is put on one side or the other.
   const auto& [sizes, isNamedBySize, samples, opaque, background, timeline, targets, buffers, passes, movingMeshes,
-               audio, soundPass, tolerance, expectations, goldenFrames, sourceDigest, warnings, where] = scene;
+               audio, soundPass, tolerance, allowed, expectations, goldenFrames, sourceDigest, warnings, where] = scene;
   const auto& [firstFrame, frames, fps, startSeconds] = timeline;
   return Digester().digestOf(std::tie(samples, opaque, background, fps, startSeconds, targets, buffers, passes,
                                       movingMeshes, audio, soundPass, sourceDigest));

@@ -105,6 +105,11 @@ bool dependsOnEarlierFrames(const Scene& scene, std::string_view fromTarget, boo
          });
 }
 
+bool carriesAnythingOver(const Scene& scene) {
+  return historyAtEndOfFrame(scene) !=
+         History{std::vector<SurfaceHistory>(scene.targets.size() + 1), std::vector<bool>(scene.buffers.size())};
+}
+
 bool overwritesColor(const Scene& scene, const Pass& pass) {
   if (pass.draws.empty() || pass.dispatch || pass.targets.size() > 1) return false;
   const Draw& draw = pass.draws.front();

@@ -11,6 +11,9 @@ namespace glshot {
 // target `fromTarget`. With `probed`, what the scene's expectations look at counts too.
 bool dependsOnEarlierFrames(const Scene& scene, std::string_view fromTarget, bool probed);
 
+// The same for any surface or buffer, shown or not.
+bool carriesAnythingOver(const Scene& scene);
+
 // Whether a pass replaces every channel of every sample in every frame, so that what its surface held does not matter.
 // This alone lets a clear or a replay be skipped, so it is true only where the facts prove it.
 bool overwritesColor(const Scene& scene, const Pass& pass);

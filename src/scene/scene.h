@@ -299,6 +299,7 @@ struct Scene {
   std::shared_ptr<const Scene> soundPass;  // Shadertoy's: each frame is a block of samples
 
   Tolerance tolerance;
+  FindingKinds allowed;
   std::vector<Expectation> expectations;
   std::optional<std::vector<int>> goldenFrames;  // nothing: all frames; empty: "golden": false
 

@@ -1,5 +1,5 @@
 glshot_library(verify)
 target_link_libraries(glshot_verify PUBLIC glshot_run)
-foreach(file report.html report.css pixels.js viewer.js gestures.js report.js)
+foreach(file coverage.html report.html report.css pixels.js viewer.js gestures.js report.js)
   glshot_embed(glshot_verify src/verify/report/page/${file})
 endforeach()

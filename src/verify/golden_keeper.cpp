@@ -101,7 +101,7 @@ class GoldenKeeper : public RunPolicy {
 
   void settle(JobResult& result) override {
     // As each input's own error, it reaches --json, --junit and --report too.
-    if (isPointless_) result.errors.push_back(nothingToCheck(result.job.label));
+    if (isPointless_ && result.inspected.findings.empty()) result.errors.push_back(nothingToCheck(result.job.label));
     if (staging_) return update(result);
     for (Verdict& verdict : result.verdicts) {
       if (verdict.outcome != Outcome::Missing) continue;
@@ -160,7 +160,7 @@ class GoldenKeeper : public RunPolicy {
 
   // By the plans, since a shard may rightly have nothing to check.
   void requireChecks(std::span<const PlannedJob> jobs) {
-    bool hasChecks = false;
+    bool hasChecks = options_.run.inspect.sanitizes;
     for (const PlannedJob& planned : jobs) {
       if (!planned.plan.errors.empty()) return;  // its own error says more
       hasChecks = hasChecks || std::ranges::any_of(planned.plan.variants, &VariantPlan::hasExpectations);

@@ -54,6 +54,7 @@ Status verifyInputs(const VerifyOptions& options) {
     Reporters reporters = commonReporters(run.options);
     reporters.push_back(makeVerdictReporter({.files = options.reports,
                                              .prints = !options.run.json,
+                                             .hasCoverage = options.run.inspect.coverageFile.has_value(),
                                              .shard = options.run.shard,
                                              .acceptCommand = std::bind_front(acceptCommand, std::cref(options))}));
     return reporters;

@@ -59,6 +59,17 @@ class VerifySink : public Sink {
     }
   }
 
+  [[nodiscard]] bool concerns(size_t sizeIndex, int frame) const override {
+    return options_.only.selects(context_.variant.sizes[sizeIndex].name.at(frame));
+  }
+
+  [[nodiscard]] bool showsFindings() const override { return options_.reports.pageFolder.has_value(); }
+
+  void showFinding(const JobFinding& finding, const Image& picture) override {
+    Verdict verdict{.name = finding.name()};
+    writeReportImages(options_.reports.pageFolder.value(), verdict, {}, picture, {}, 1);
+  }
+
  private:
   [[nodiscard]] bool expects(int frame) const { return std::ranges::binary_search(expectationFrames_, frame); }
 

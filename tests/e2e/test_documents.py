@@ -52,6 +52,10 @@ class Documents(GlshotTest):
         self.follow("README.md")
         self.assertPixels(self.pixels("quad.png")[24:216, 32:288], self.pixels("scenes/assets/sunset.png"), levels=1)
 
+    def test_the_page_on_debugging(self):
+        self.link_program("bin/glshot")
+        self.follow("docs/debugging.md")
+
     def test_the_tutorial(self):
         self.link_program("bin/glshot")
         self.follow("docs/tutorial.md")

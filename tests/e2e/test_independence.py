@@ -95,6 +95,11 @@ class Independence(GlshotTest):
         self.assertPixels(folded[..., 0], 255)
 
     @needs_mesa()
+    def test_the_only_sample_s_number_is_such_a_zero_too(self):
+        shaders = fragment("o = vec4(1.0 / float(gl_SampleID));", version=320)
+        self.assertPixels(self.render({"size": [4, 4], "shaders": shaders}), 255)
+
+    @needs_mesa()
     def test_mod_by_a_constant_zero_changes_nothing(self):
         self.assertPixels(self.render(showing("vec4(mod(gl_FragCoord.ww * 0.2, vec2(1, 0)), 0, 1)")), [51, 51, 0, 255])
 

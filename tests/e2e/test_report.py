@@ -272,6 +272,19 @@ class Report(GlshotTest):
         self.assertTrue(self.find("#not-copied").is_displayed())
         self.assertEqual(self.clipboard(), "# no command accepts this result")
 
+    def test_a_finding_is_marked_and_coverage_is_a_click_away(self):
+        self.scene("a", golden=False, shaders={"fragment": [
+            "void main() { vec2 p = abs(gl_FragCoord.xy - vec2(5, 6));",
+            "gl_FragColor = vec4(sqrt(max(p.x, p.y) - 2.0) > 0.0, 0, 0, 1); }"]})
+        self.open("--sanitize", "--coverage", "c.info")
+        self.assertEqual((self.text("#status"), self.pictures()), ("finding", ["actual"]))
+        self.assertIn("in 16 pixels, first at (3, 8)", self.text("#message"))
+        self.assertEqual(self.browser.execute_script("return marks()[0].areas"), [[3, 8, 4, 4]])
+        self.assertEqual(self.values(3, 8), ["actual 0 0 0 255"])
+        self.assertEqual((len(self.texts(".area")), self.text("#values p")), (1, "sqrt of a negative number"))
+        self.find("#coverage a").click()
+        self.assertIn("2 of 2 lines", self.text("li"))
+
     def test_the_slider_moves_by_keys_mouse_and_touch_at_any_zoom(self):
         self.one_wrong_pixel()
         self.open()

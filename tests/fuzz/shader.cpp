@@ -51,6 +51,12 @@ void shader(std::string_view input) {
     prepare(source, {.probeLoops = true, .hideZeroDivisors = true, .setPointSize = true});
     source.precision = PrecisionMode::Declared;
     prepare(source, {.probeLoops = true, .tiled = true});
+    for (const Inspection& inspection :
+         {Inspection{FindingKinds::all(), true, true, true}, Inspection{.debug = DebugFocus{}},
+          Inspection{.debug = DebugFocus{"", 2, "x", true}}}) {
+      source.inspection = inspection;
+      prepare(source, {.probeLoops = true});
+    }
     source.precision = PrecisionMode::Mobile;
     prepare(source, {.hideZeroDivisors = true});
     source.mustBePortable = true;

@@ -13,6 +13,8 @@ struct ShaderCall {
   int pixels = 1;
 };
 
+// The target of all a scene's calls.
+constexpr std::string_view kCallsTarget = "glshot_calls";
 // A float that the draw must give too: the x of its first pixel.
 constexpr std::string_view kCallLeftUniform = "glshot_left";
 // What the target must be cleared to, so that a value that was never written can be told.

@@ -22,12 +22,6 @@ constexpr std::string_view kSurfaceSizeUniform = "glshot_surfaceSize";
 // A bool that must stay false, as GL starts it.
 constexpr std::string_view kNeverUniform = "glshot_never";
 
-// A probed program has this storage block, which the renderer fills with two uints: 2 and 0. The second becomes
-// non-zero when an invocation spends its loop budget: it has one bit for each Stage.
-// The user's storage blocks are each given a binding of their own, never this one: ask the program for it.
-constexpr std::string_view kLoopProbeBlock = "glshot_LoopProbe";
-constexpr int kLoopProbeBinding = 15;
-
 // Any text of the driver's, with the user's names where rewriting had to change them.
 std::string userName(std::string_view driverName);
 

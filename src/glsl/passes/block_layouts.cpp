@@ -9,14 +9,9 @@ namespace {
 // state none would share binding 0. Of several bindings in one declaration, the last counts.
 void bindStorage(Rewrite& rewrite, const Declaration& block, StorageBindings& bindings) {
   const Type& instance = block.variables.empty() ? *block.type : *block.variables.front()->type;
-  const int count = instance.isArray() ? std::clamp(instance.length, 1, kLoopProbeBinding) : 1;
-  const auto [entry, isNew] = bindings.byBlock.try_emplace(block.type->name);
-  if (isNew) {
-    if (bindings.next <= kLoopProbeBinding && bindings.next + count > kLoopProbeBinding)
-      bindings.next = kLoopProbeBinding + 1;
-    entry->second = bindings.next;
-    bindings.next += count;
-  }
+  constexpr int kMoreThanAnyDriverHas = 1024;
+  const auto [entry, isNew] = bindings.byBlock.try_emplace(block.type->name, bindings.next);
+  if (isNew) bindings.next += instance.isArray() ? std::clamp(instance.length, 1, kMoreThanAnyDriverHas) : 1;
   const uint32_t keyword = rewrite.tree.find(block.qualifiers, "buffer").value_or(block.span.first);
   rewrite.edits.insertBefore(Span::of(keyword), fmt::format("layout(binding = {})", entry->second));
 }

@@ -49,11 +49,17 @@ bool needsLoopProbe(const Tree& tree, bool highPrecision) {
   return tree.main != nullptr && mostTurns(tree) > (highPrecision ? kSafeTurns : 0);
 }
 
+void declareChannel(Rewrite& rewrite) {
+  rewrite.declare(fmt::format("layout(std430, binding = {}) buffer {} {{ highp uint glshot_words[]; }};",
+                              kChannelBinding, kChannelBlock));
+}
+
 void probeLoops(Rewrite& rewrite) {
-  rewrite.declare(
-      fmt::format("#define GLSHOT_PROBE_BINDING {}\n#define GLSHOT_STAGE_BIT {}u\n{}#undef "
-                  "GLSHOT_PROBE_BINDING\n#undef GLSHOT_STAGE_BIT",
-                  kLoopProbeBinding, 1U << static_cast<unsigned>(rewrite.stage), kProbe));
+  declareChannel(rewrite);
+  rewrite.declare(fmt::format(
+      "const highp int glshot_probeTurnsWord = {}, glshot_spentStagesWord = {};\n"
+      "const highp uint glshot_stageBit = {}u;\n{}",
+      channel::kProbeTurnsWord, channel::kSpentStagesWord, 1U << static_cast<unsigned>(rewrite.stage), kProbe));
   rewrite.finish += "glshot_probeLoops();\n";
   if (rewrite.stage != Stage::Fragment || !rewrite.facts.discards) return;
   if (rewrite.facts.writesMemory) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <unordered_set>
 
+#include "glsl/inspect/channel.h"
 #include "glsl/passes/added_names.h"
 #include "glsl/passes/edits.h"
 #include "glsl/syntax/facts.h"
@@ -100,6 +101,12 @@ void roundNarrowFloats(Rewrite& rewrite);
 void applyAlphaMask(Rewrite& rewrite);
 void moveIntoTile(Rewrite& rewrite);
 void probeLoops(Rewrite& rewrite);
+void dropAsserts(Rewrite& rewrite);
+// Makes the stage report all that `plan.inspection` asks for, and adds to `plan` what it will write. `hasBudget`:
+// probeLoops will follow.
+void inspect(Rewrite& rewrite, ChannelPlan& plan, bool hasBudget, bool testsEarly);
+
+void declareChannel(Rewrite& rewrite);
 
 // Whether llvmpipe's budget for loops could run out.
 bool needsLoopProbe(const Tree& tree, bool highPrecision);

@@ -91,11 +91,6 @@ bool takesAnyIndex(const Expression& whole, Stage stage) {
          (!whole.type->isArray() || root->storage != Storage::Out || stage == Stage::Vertex);
 }
 
-bool staysWithin(const Expression& index, int count) {
-  const std::optional<CountedLoop> loop = loopOfCounter(index);
-  return loop && loop->lowest >= 0 && loop->highest < count;
-}
-
 // Whether no amount of inlining and folding can make a constant zero of it.
 bool cannotFoldToZero(const Expression& divisor) {
   if (divisor.isConstant) {
@@ -156,8 +151,12 @@ void clampIndices(Rewrite& rewrite) {
 // The zero may appear only after inlining. A uniform that is never set makes it a zero like any other. mod(x, 0.0) is
 // left alone: it folds to x, which shaders rely on to leave one axis unrepeated.
 void hideZeroDivisors(Rewrite& rewrite) {
+  // Mesa works out a division of two constants itself, unless one becomes a constant only in llvmpipe.
+  const bool hasLateConstants = std::ranges::any_of(
+      rewrite.tree.builtInUses, [](const Expression* use) { return use->text.starts_with("gl_Sample"); });
   for (const Expression& operation : rewrite.tree.expressions) {
-    if (operation.operands.empty() || !operation.type->isReal() || operation.operand(0).isConstant) continue;
+    if (operation.operands.empty() || !operation.type->isReal()) continue;
+    if (operation.operand(0).isConstant && (operation.isConstant || !hasLateConstants)) continue;
     if (operation.text == "/" || operation.text == "/=") guardDivisor(rewrite, operation.operand(1));
     if (operation.isBuiltInCall("inverse") && rewrite.version.isAtLeast(300, 140)) guardInverse(rewrite, operation);
   }

@@ -67,6 +67,7 @@ constexpr auto kOverloads = std::to_array<Overloads>({
      "allInvocationsEqualEXT",
      "b", "S,T"},
     {"not", "b", "T,T"},
+    {"assert", "b", "void,bool"},  // glshot's own
     {"uaddCarry usubBorrow", "u", "T,T,T,>T"},
     {"umulExtended", "u", "void,T,T,>T,>T"},
     {"imulExtended", "i", "void,T,T,>T,>T"},

@@ -47,6 +47,7 @@ class FactGatherer {
     for (const Expression& expression : tree_.expressions) {
       const Variable* variable = expression.variable;
       if (variable != nullptr && variable->storage != Storage::Plain && !variable->isParameter) noteUse(expression);
+      facts_.asserts |= expression.isBuiltInCall("assert");
       if (expression.kind != Expression::Kind::Call || !isReached(expression.statement)) continue;
       const std::string_view name = expression.text;
       facts_.writesMemory |=
@@ -91,6 +92,7 @@ class FactGatherer {
   }
 
   void noteBuiltIn(const Variable& variable) {
+    facts_.writesDepth |= variable.name.starts_with("gl_FragDepth");
     facts_.writesSampleMask |= variable.name == "gl_SampleMask";
     facts_.fetchesFramebuffer |= variable.name.starts_with("gl_LastFrag");
     if (variable.name != "gl_FragColor" && variable.name != "gl_FragData") return;

@@ -55,6 +55,8 @@ struct ShaderFacts {
   DeclaredNames outputs;  // gl_FragColor and gl_FragData among them, where they are used
 
   bool discards = false;
+  bool asserts = false;  // anywhere, reached or not
+  bool writesDepth = false;
   bool writesSampleMask = false;
   bool fetchesFramebuffer = false;
   bool writesMemory = false;  // storage, images or atomic counters

@@ -110,13 +110,14 @@ std::optional<CountedLoop> countLoop(const Statement& loop) {
   return CountedLoop{std::min(*first, last), std::max(*first, last), std::max(0.0, (last - *first) / *stride) + 1};
 }
 
-std::optional<CountedLoop> loopOfCounter(const Expression& name) {
-  if (name.kind != Expression::Kind::Name || name.variable == nullptr || name.variable->declaration == nullptr) {
-    return std::nullopt;
-  }
-  const Statement* start = name.variable->declaration->statement;
-  if (start == nullptr || counterOf(*start->parent) != name.variable) return std::nullopt;
-  return name.token >= start->parent->body->span.first ? countLoop(*start->parent) : std::nullopt;
+bool staysWithin(const Expression& index, int count) {
+  const Variable* counter = index.kind == Expression::Kind::Name ? index.variable : nullptr;
+  const Statement* start =
+      counter != nullptr && counter->declaration != nullptr ? counter->declaration->statement : nullptr;
+  if (start == nullptr || counterOf(*start->parent) != counter || index.token < start->parent->body->span.first)
+    return false;
+  const std::optional<CountedLoop> loop = countLoop(*start->parent);
+  return loop && loop->lowest >= 0 && loop->highest < count;
 }
 
 double mostTurns(const Tree& tree) { return TurnCounter(tree).total(); }

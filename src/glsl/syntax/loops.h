@@ -17,8 +17,8 @@ struct CountedLoop {
 
 std::optional<CountedLoop> countLoop(const Statement& loop);
 
-// The loop whose body `name` reads the counter in, if it is such a loop's.
-std::optional<CountedLoop> loopOfCounter(const Expression& name);
+// Whether `index` is the counter of such a loop, in its body, and always at least 0 and below `count`.
+bool staysWithin(const Expression& index, int count);
 
 // The most turns that all loops of one invocation can take between them, through both arms of every branch. Huge
 // where one is not counted. Setting a large array counts as a loop.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include <cstddef>
 
 #include "gpu/gl/handle.h"
@@ -14,5 +16,8 @@ void writeBuffer(const Buffer& buffer, size_t bytes, const void* content);
 
 // Waits for whatever writes the buffer.
 void readBuffer(const Buffer& buffer, size_t offset, size_t bytes, void* destination);
+
+// Waits too, and lets `edit` read and change the first `bytes`.
+void editBuffer(const Buffer& buffer, size_t bytes, const std::function<void(void*)>& edit);
 
 }  // namespace glshot::gl

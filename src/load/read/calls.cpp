@@ -124,8 +124,10 @@ void CallReader::addPass(TextureReader& textures) {
     draw.firstFrame = draw.lastFrame = check.frameIn(scene.timeline);
     draw.where = check.where;
   }
-  scene.targets.push_back(
-      {.name = "glshot_calls", .format = {Channels::Rgba, Storage::Float}, .size = size, .where = scene.where});
+  scene.targets.push_back({.name = std::string(kCallsTarget),
+                           .format = {Channels::Rgba, Storage::Float},
+                           .size = size,
+                           .where = scene.where});
   scene.passes.push_back(std::move(pass));
 }
 

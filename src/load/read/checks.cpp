@@ -74,6 +74,18 @@ Tolerance readTolerance(const Json& object, SceneBuilder& builder) {
   return tolerance;
 }
 
+FindingKinds readAllowed(const Json& list) {
+  if (!list.isList()) throw wrongValue(list, R"(a list of kinds of finding, such as ["smoothstep"])");
+  FindingKinds allowed;
+  for (const Json& item : list.items()) {
+    const std::string name = readString(item);
+    const std::optional<FindingKind> kind = findingKindNamed(name);
+    if (!kind) throw badInput(item.where(), "{}", describeUnknownKind(name));
+    allowed.add(FindingKinds::only(*kind));
+  }
+  return allowed;
+}
+
 void applyOptions(Tolerance& tolerance, const Tolerance& options) {
   // FLIP takes the place of levels and pixels, so the scene's would silence these options.
   if (options.flip || options.levels || options.pixels) tolerance.flip = options.flip;
@@ -258,6 +270,7 @@ void readChecks(SceneBuilder& builder, const SceneSettings& settings, Size canva
     extent.ownFrames = limits::kFrames;
   }
   builder.read(settings.all.find("tolerance"), scene.tolerance, readTolerance, std::ref(builder));
+  builder.read(settings.all.find("allow"), scene.allowed, readAllowed);
   applyOptions(scene.tolerance, builder.overrides.tolerance);
   const bool drawsNothing = std::ranges::all_of(scene.passes, [](const Pass& pass) { return pass.draws.empty(); });
   if (drawsNothing && (settings.all.find("library") != nullptr || !calls.shaders().shaders.empty()))

@@ -5,7 +5,8 @@
 
 namespace glshot {
 
-// Reads `tolerance`, `expect` and `golden`. `canvas` is the size, before scaling, that their pixels must lie within.
+// Reads `tolerance`, `allow`, `expect` and `golden`. `canvas` is the size, before scaling, that their pixels must lie
+// within.
 void readChecks(SceneBuilder& builder, const SceneSettings& settings, Size canvas, CallReader& calls);
 
 }  // namespace glshot

@@ -31,7 +31,7 @@ constexpr auto joined(const Lists&... lists) {
 inline constexpr auto kFile = list("$schema", "version", "extends", "variants");
 inline constexpr auto kScene =
     list("description", "size", "samples", "opaque", "frames", "fps", "audio", "targets", "buffers", "host", "glsl",
-         "precision", "tolerance", "library", "expect", "golden", "passes");
+         "precision", "tolerance", "allow", "library", "expect", "golden", "passes");
 inline constexpr auto kPass = list("target", "clear", "face", "repeat", "dispatch", "draws");
 // Draws that agree in the keys of one of these three lists share what is read from them.
 inline constexpr auto kRange = list("primitive", "first", "count", "instances", "patchSize");

@@ -1,15 +1,9 @@
 #include "render/draw/draw_objects.h"
 
-#include <array>
-#include <bit>
-
-#include "gpu/gl/buffers.h"
 #include "render/draw/vertex_input.h"
 
 namespace glshot {
 namespace {
-
-constexpr std::array<uint32_t, 2> kUnspent{2, 0};
 
 // Tiles need each stage rewritten.
 void requireMovable(const ProgramSource& source) {
@@ -24,42 +18,27 @@ void requireMovable(const ProgramSource& source) {
 
 }  // namespace
 
-LoopProbe::LoopProbe(const ProgramSource& source)
-    : source_(&source), buffer_(gl::makeBuffer(sizeof kUnspent, kUnspent.data(), GL_DYNAMIC_READ)) {}
-
-void LoopProbe::bind() const { GL(glBindBufferBase, GL_SHADER_STORAGE_BUFFER, kLoopProbeBinding, buffer_.get()); }
-
-void LoopProbe::throwIfSpent() const {
-  // llvmpipe does not wait for a fragment shader's stores when a buffer is mapped.
-  GL(glFinish);
-  GL(glMemoryBarrier, GL_BUFFER_UPDATE_BARRIER_BIT);
-  uint32_t stages = 0;
-  gl::readBuffer(buffer_, sizeof(uint32_t), sizeof stages, &stages);
-  if (stages == 0) return;
-  const auto stage = static_cast<Stage>(std::countr_zero(stages));
-  throw environmentFailure(source_->find(stage)->where,
-                           "the {} shader's loops ran past 65,535 iterations, where llvmpipe cuts them short, so the "
-                           "picture would be wrong. All loops "
-                           "of an invocation share that budget. Use fewer iterations, spread the work over passes or "
-                           "frames, or draw on a GPU (--device gpu)",
-                           nameOf(stage));
-}
-
-const DrawObjects::Linked& DrawObjects::programFor(const DrawSite& site) {
+DrawObjects::Linked& DrawObjects::programFor(const DrawSite& site) {
   const ProgramSource& source = *site.draw.program;
   const bool tiled = site.workspace.isTiled(site.pass);
   Linked& linked = programs_[{&source, tiled}];
   if (linked.failure) throw Error(*linked.failure);
   if (linked.program) return linked;
   try {
-    std::shared_ptr<Program> program = site.workspace.context.programs.get(source, tiled);
+    auto [program, plan] = site.workspace.context.programs.get(source, tiled);
     if (tiled) requireMovable(source);
+    if (plan->words > 0) {
+      const Size surface = source.inspection.debug ? site.workspace.sizeOf(site.pass) : site.workspace.size;
+      const gl::Capabilities& driver = site.workspace.context.driver;
+      driver.requireAtMost(static_cast<int64_t>(linked.channel.emplace(source, std::move(plan), surface).bytes()),
+                           driver.storageBlockBytes, "the number of bytes that the shader reports", site.draw.where);
+      channels_.push_back(&*linked.channel);
+    }
     linked.program = std::move(program);
   } catch (const Error& error) {
     linked.failure = error;
     throw;
   }
-  if (linked.program->probesLoops) probes_.push_back(&linked.probe.emplace(source));
   return linked;
 }
 
@@ -69,8 +48,35 @@ GLuint DrawObjects::vertexArrayFor(const Program& program, const DrawSite& site)
   return array.get();
 }
 
-void DrawObjects::throwIfLoopsWereCut() const {
-  for (const LoopProbe* probe : probes_) probe->throwIfSpent();
+void DrawObjects::openChannel(Linked& linked, const DrawSite& site, const Moment& moment) {
+  ChannelBuffer& channel = linked.channel.value();
+  channel.bind();
+  const Inspection& inspection = site.draw.program->inspection;
+  if (inspection.isEmpty()) return;
+
+  // Each tile runs all else again, which must count once.
+  const Workspace& workspace = site.workspace;
+  const bool isTiled = workspace.isTiled(site.pass);
+  const int repeatedStages = isTiled ? 1 << static_cast<int>(Stage::Fragment) : 0;
+  const int stages = !moment.isObserved ? 0 : moment.tile == workspace.tiles.front() ? ~0 : repeatedStages;
+  const Rect tile = isTiled ? moment.tile : Rect{};
+  const int top = site.pass.dispatch ? 0 : workspace.sizeOf(site.pass).height - 1 - tile.y;
+  const PixelGrid& grid = channel.grid();
+  const bool marks = inspection.marksPixels && site.pass.targets.empty();
+  GL(glUniform4i, linked.program->channelView, tile.x, top, grid.columns(), grid.shift);
+  GL(glUniform4i, linked.program->channelDraw, stages, &site.pass - workspace.scene.passes.data(),
+     debuggedDraws_.size(), marks ? grid.wordsOfBits() : 0);
+  GL(glUniform3i, linked.program->channelRound, 0, 0, 0);
+  if (inspection.debug) debuggedDraws_.push_back(&site.draw);
+}
+
+Observations DrawObjects::readChannels(bool isLastFrame) {
+  Observations observations{.draws = std::exchange(debuggedDraws_, {})};
+  for (ChannelBuffer* channel : channels_) {
+    channel->read(observations);
+    if (isLastFrame) observations.coverage.add(channel->coverage());
+  }
+  return observations;
 }
 
 }  // namespace glshot

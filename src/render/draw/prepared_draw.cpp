@@ -12,6 +12,16 @@
 namespace glshot {
 namespace {
 
+// A traced draw may be repeated, so it must change no surface.
+DrawState stateOf(const Draw& draw) {
+  DrawState state = draw.state;
+  if (!draw.program->inspection.traces()) return state;
+  state.colorMask = {};
+  if (state.depth) state.depth->write = false;
+  if (state.stencil) state.stencil->writeMask = 0;
+  return state;
+}
+
 gl::Scalar scalarOf(const glsl::Type& type) {
   return type.scalar == glsl::Scalar::Int    ? gl::Scalar::Int
          : type.scalar == glsl::Scalar::Uint ? gl::Scalar::UInt
@@ -28,7 +38,7 @@ void selectAttachments(const Pass& pass, std::span<const int> leftOut) {
 }
 
 PreparedDraw::PreparedDraw(const DrawSite& site, DrawObjects& objects)
-    : site_(site), linked_(&objects.programFor(site)), raster_{site.draw.state} {
+    : site_(site), objects_(&objects), linked_(&objects.programFor(site)), raster_{stateOf(site.draw)} {
   Program& program = *linked_->program;
   ErrorList errors;
   errors.attempt([&] { uniforms_.emplace(program, site); });
@@ -142,7 +152,7 @@ void PreparedDraw::run(const Moment& moment) {
   uniforms_->apply(site_, moment);
   samplers_->apply(state);
   for (const auto& [binding, buffer] : storage_) GL(glBindBufferBase, GL_SHADER_STORAGE_BUFFER, binding, buffer);
-  if (linked_->probe) linked_->probe->bind();
+  if (linked_->channel) objects_->openChannel(*linked_, site_, moment);
 
   if (const auto& groups = site_.pass.dispatch) {
     GL(glDispatchCompute, (*groups)[0], (*groups)[1], (*groups)[2]);
@@ -153,6 +163,13 @@ void PreparedDraw::run(const Moment& moment) {
     if (!unwritten_.empty()) selectAttachments(site_.pass, unwritten_);
     for (const auto& [location, mask] : narrowMasks_) context.maskTarget(location, mask);
     drawPrimitives();
+    if (site_.draw.program->inspection.traces()) {
+      linked_->channel.value().completeTrace([&](const std::array<int, 3>& round) {
+        GL(glMemoryBarrier, GL_SHADER_STORAGE_BARRIER_BIT);
+        GL(glUniform3iv, linked_->program->channelRound, 1, round.data());
+        drawPrimitives();
+      });
+    }
     for (const auto& [location, mask] : narrowMasks_) context.maskTarget(location, raster_.colorMask);
     if (!unwritten_.empty()) selectAttachments(site_.pass);
   }

@@ -32,7 +32,8 @@ class PreparedDraw {
   void drawPrimitives() const;
 
   DrawSite site_;
-  const DrawObjects::Linked* linked_;
+  DrawObjects* objects_;
+  DrawObjects::Linked* linked_;
   std::optional<UniformSet> uniforms_;
   std::optional<SamplerSet> samplers_;
   std::optional<ConstantAttributes> constants_;

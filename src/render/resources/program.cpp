@@ -91,6 +91,12 @@ void reflectUniforms(const ProgramSource& source, Program& program) {
       program.tileOffset = uniform.location;
     } else if (uniform.name == kTileTransformUniform) {
       program.tileTransform = uniform.location;
+    } else if (uniform.name == kViewUniform) {
+      program.channelView = uniform.location;
+    } else if (uniform.name == kRoundUniform) {
+      program.channelRound = uniform.location;
+    } else if (uniform.name == kDrawUniform) {
+      program.channelDraw = uniform.location;
     } else if (uniform.type.kind == gl::Type::Kind::Sampler) {
       addSamplers(uniform, program);
     } else if (uniform.name != kNeverUniform) {
@@ -103,12 +109,9 @@ void reflectUniforms(const ProgramSource& source, Program& program) {
 
 void reflectStorage(Program& program) {
   for (gl::Block& block : gl::storageBlocksOf(program.object.get())) {
-    if (block.name == kLoopProbeBlock) {
-      program.probesLoops = true;
-    } else {
-      block.name = userName(block.name);
-      program.storageBlocks.push_back(std::move(block));
-    }
+    if (block.name.starts_with(kChannelBlock)) continue;
+    block.name = userName(block.name);
+    program.storageBlocks.push_back(std::move(block));
   }
 }
 
@@ -154,7 +157,11 @@ void Program::use() const {
   if (pipeline) GL(glBindProgramPipeline, pipeline.get());
 }
 
-std::shared_ptr<Program> ProgramCache::get(const ProgramSource& source, bool tiled) {
+std::pair<std::shared_ptr<Program>, std::shared_ptr<const ChannelPlan>> ProgramCache::get(const ProgramSource& source,
+                                                                                          bool tiled) {
+  if (!source.inspection.isEmpty())
+    driver_.requireVersion(310, "following a shader for --sanitize, --coverage, assert or debug",
+                           source.stages.back()->where);
   for (const SharedShader& shader : source.stages) requireStage(*shader, driver_);
   const PreparedProgram prepared =
       prepareProgram(source, {.probeLoops = driver_.has(gl::Quirk::LoopBudget) && driver_.version >= 310,
@@ -165,8 +172,18 @@ std::shared_ptr<Program> ProgramCache::get(const ProgramSource& source, bool til
   for (const auto* stages : {&prepared.stages, &prepared.asDeclared}) {
     for (const PreparedStage& stage : *stages) key.append(stage.text).push_back('\0');
   }
-  if (const auto* cached = programs_.find(key)) return *cached;
-  return programs_.insert(std::move(key), build(source, prepared), 1);
+  if (const auto* cached = programs_.find(key)) return {*cached, prepared.channel};
+  try {
+    return {programs_.insert(std::move(key), build(source, prepared), 1), prepared.channel};
+  } catch (const ContextLost&) {
+    throw;
+  } catch (const Error& error) {
+    if (source.inspection.isEmpty()) throw;
+    Diagnostic refusal = error.diagnostics().front();
+    refusal.status = Status::Environment;
+    refusal.notes.emplace_back("the driver refuses the shader with the code that glshot adds to follow it");
+    throw Error({refusal});
+  }
 }
 
 std::shared_ptr<Program> ProgramCache::build(const ProgramSource& source, const PreparedProgram& prepared) {

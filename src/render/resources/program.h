@@ -24,12 +24,14 @@ struct Program {
   std::vector<gl::Uniform> uniforms;
   std::vector<gl::Block> uniformBlocks;
   std::vector<gl::Block> storageBlocks;
-  bool probesLoops = false;
   // What the last stage before the fragment stage writes, of the outputs that count only when they are switched on.
   bool sizesPoints = false;
   int clipDistances = 0;
   GLint tileOffset = -1;
   GLint tileTransform = -1;
+  GLint channelView = -1;
+  GLint channelDraw = -1;
+  GLint channelRound = -1;
 
   // What each of `uniforms` holds now, and what its initialiser gave it, if it has one.
   std::vector<std::vector<uint32_t>> uploaded;
@@ -42,7 +44,8 @@ class ProgramCache {
  public:
   explicit ProgramCache(const gl::Capabilities& driver) : driver_(driver) {}
 
-  std::shared_ptr<Program> get(const ProgramSource& source, bool tiled);
+  // Sources that differ in their files' names share a program, but not the plan of its channel.
+  std::pair<std::shared_ptr<Program>, std::shared_ptr<const ChannelPlan>> get(const ProgramSource& source, bool tiled);
 
  private:
   std::shared_ptr<Program> build(const ProgramSource& source, const PreparedProgram& prepared);

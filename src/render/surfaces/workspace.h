@@ -14,7 +14,8 @@ struct Moment {
   int frame = 0;
   double seconds = 0;
   int face = 0;
-  Rect tile;  // of the output
+  Rect tile;               // of the output
+  bool isObserved = true;  // else what inspected programs do is another frame's or another worker's to report
 };
 
 // All that one scene draws on at one size: surfaces and writable buffers.

@@ -44,6 +44,13 @@ class Sink {
 
   // Called after process(), one at a time, in the order of drawing.
   virtual void commit(Delivery& /*delivery*/) {}
+
+  // Whether a frame of the share is checked by --sanitize and its like, be it drawn for this sink or not.
+  [[nodiscard]] virtual bool concerns(size_t /*sizeIndex*/, int /*frame*/) const { return true; }
+
+  // Whether a report shows each finding on the first picture that has it.
+  [[nodiscard]] virtual bool showsFindings() const { return false; }
+  virtual void showFinding(const JobFinding& /*finding*/, const Image& /*picture*/) {}
 };
 
 using SinkFactory = std::function<std::unique_ptr<Sink>(const SinkContext&)>;

@@ -8,6 +8,12 @@ bool VariantPlan::hasGolden(int frame) const {
   return !goldenFrames || std::ranges::binary_search(*goldenFrames, frame);
 }
 
+bool isReadByRun(const Path& file, std::span<const PlannedJob> jobs) {
+  const uint64_t identity = identityOf(file);
+  return std::ranges::any_of(jobs,
+                             [&](const PlannedJob& job) { return std::ranges::count(job.plan.reads, identity) > 0; });
+}
+
 void Verdict::add(Outcome found, std::string_view text) {
   outcome = std::max(outcome, found);
   message += (message.empty() ? "" : "\n") + std::string(text);
@@ -27,7 +33,7 @@ void DistinctDiagnostics::add(const Diagnostics& found, std::string_view variant
 }
 
 Outcome JobResult::outcome() const {
-  Outcome worst = errors.empty() ? Outcome::Ok : Outcome::Error;
+  Outcome worst = !errors.empty() ? Outcome::Error : inspected.findings.empty() ? Outcome::Ok : Outcome::Mismatch;
   for (const Verdict& verdict : verdicts) worst = std::max(worst, verdict.outcome);
   return worst;
 }

@@ -12,6 +12,7 @@
 #include "compare/compare.h"
 #include "load/load.h"
 #include "run/plan/destination.h"
+#include "run/plan/findings.h"
 
 // What worker processes are asked and what they answer: plain data.
 namespace glshot {
@@ -93,6 +94,9 @@ struct PlannedJob {
   Plan plan;
 };
 
+// Whether one of the jobs reads that file, or looks for it.
+bool isReadByRun(const Path& file, std::span<const PlannedJob> jobs);
+
 // From best to worst. The names are those of --json.
 enum class Outcome { Ok, Missing, Mismatch, Error };
 
@@ -157,7 +161,8 @@ struct JobResult {
   std::vector<Verdict> verdicts;  // by variant, size and frame
   size_t kept = 0;                // outputs that --resume found finished
   double seconds = 0;             // that workers spent on it
-  bool isUnchanged = false;       // --watch did not draw it again, and this is its earlier result
+  Inspected inspected;
+  bool isUnchanged = false;  // --watch did not draw it again, and this is its earlier result
 
   [[nodiscard]] Outcome outcome() const;
   [[nodiscard]] Status status() const;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "glsl/inspect/inspection.h"
 #include "image/encode.h"
 #include "load/load.h"
 
@@ -41,11 +42,18 @@ struct Project {
   std::set<std::string> optionNames;  // the same as options, short and long
 };
 
+struct InspectOptions {
+  bool sanitizes = false;
+  FindingKinds allowed;
+  std::optional<Path> coverageFile;
+};
+
 struct RunOptions {
   std::vector<std::string> inputs;
   std::vector<std::string> match;
   Overrides overrides;  // a texture may be a folder here
   OutputOptions output;
+  InspectOptions inspect;
   std::string device = "auto";
   bool trace = false;
   std::optional<int> jobs;

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/text.h"
+#include "glsl/values.h"
 #include "run/report/json.h"
 #include "run/report/reporters.h"
 
@@ -71,6 +72,36 @@ std::string diagnosticsOf(const JobResult& result) {
   return "[" + join(items, ", ") + "]";
 }
 
+std::string findingsOf(const std::vector<JobFinding>& findings) {
+  std::vector<std::string> items;
+  for (const JobFinding& one : findings) {
+    const Finding& finding = one.finding;
+    std::vector<std::string> operands;
+    for (const double& operand : finding.operands) {
+      const bool isWhole = std::abs(operand) <= UINT32_MAX && operand == std::trunc(operand);
+      operands.push_back(
+          glsl::jsonText(*glsl::numericType(isWhole ? glsl::Scalar::Int : glsl::Scalar::Float), {&operand, 1}));
+    }
+    const auto [x, y, z] = finding.first;
+    Members members;
+    add(members, "kind", jsonString(nameOf(finding.kind)));
+    add(members, "file", jsonString(finding.place.file));
+    add(members, "line", finding.place.line > 0 ? std::to_string(finding.place.line) : "null");
+    add(members, "count", std::to_string(finding.count));
+    add(members, "pixel", one.hasPixel() ? fmt::format("[{}, {}]", x, y) : "null");
+    add(members, "operands", "[" + join(operands, ", ") + "]");
+    add(members, "message", jsonString(one.message()));
+    add(members, "stage", jsonString(nameOf(finding.stage)));
+    if (finding.stage == Stage::Compute) add(members, "invocation", fmt::format("[{}, {}, {}]", x, y, z));
+    if (finding.stage < Stage::Fragment)
+      add(members, finding.stage == Stage::Vertex ? "vertex" : "primitive", std::to_string(x));
+    if (one.hasPixel() && !one.target.empty()) add(members, "target", jsonString(one.target));
+    add(members, "picture", jsonString(one.picture));
+    items.push_back(objectOf(members));
+  }
+  return "[" + join(items, ", ") + "]";
+}
+
 std::string picturesOf(const std::vector<Verdict>& verdicts) {
   std::vector<std::string> pictures;
   for (const Verdict& verdict : verdicts) {
@@ -104,6 +135,8 @@ std::string jsonLine(const JobResult& result) {
   if (result.outcome() == Outcome::Error) add(members, "error", jsonString(textOf(result.allErrors())));
   if (!result.warnings.empty()) add(members, "warning", jsonString(textOf(result.warnings)));
   add(members, "diagnostics", diagnosticsOf(result));
+  const Inspected& inspected = result.inspected;
+  if (inspected.isSanitized || !inspected.findings.empty()) add(members, "findings", findingsOf(inspected.findings));
   addComparison(members, overall(result.verdicts));
   if (!result.verdicts.empty()) add(members, "pictures", picturesOf(result.verdicts));
   return objectOf(members);

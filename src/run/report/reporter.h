@@ -18,6 +18,7 @@ struct RunSummary {
   Diagnostics diagnostics;                 // of no one job
   std::vector<std::string> remarks;        // lines for before the summary
   std::vector<std::string> failedGoldens;  // the paths of those that fail --fail-on-unclaimed
+  Coverage coverage;
 };
 
 // Shows results, and changes none. Lives in the parent process, for one round. An Error from any call ends the run.
@@ -53,6 +54,7 @@ class Reporting {
 
   void report(const JobResult& result) {
     summary.status = std::max(summary.status, result.status());
+    summary.coverage.add(result.inspected.coverage);
     summary.jobs += result.isUnchanged ? 0 : 1;
     summary.failedJobs += result.isUnchanged || result.status() == Status::Ok ? 0 : 1;
     for (const auto& reporter : reporters_) reporter->report(result);

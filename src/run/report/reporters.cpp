@@ -1,6 +1,7 @@
 #include "run/report/reporters.h"
 
 #include "base/text.h"
+#include "run/report/coverage.h"
 #include "run/report/progress_bar.h"
 #include "run/report/terminal.h"
 
@@ -14,6 +15,10 @@ class DiagnosticReporter : public Reporter {
   void report(const JobResult& result) override {
     if (result.isUnchanged) return;
     printDiagnostics(result.warnings);
+    for (const JobFinding& one : result.inspected.findings) {
+      const bool namesInput = one.finding.place.file == result.job.label || !(isSeveral_ || !result.job.folder.empty());
+      printNotice(one.text() + (namesInput ? "" : "\n  in the input " + result.job.label));
+    }
     Diagnostics errors = result.allErrors();
     if (errors.empty()) return;
     // An error in an option or in a shared file does not say which input it stopped.
@@ -96,6 +101,7 @@ Reporters commonReporters(const RunOptions& options) {
   if (canShowProgress() && !options.trace) reporters.push_back(makeProgressBar());
   reporters.push_back(std::make_unique<DiagnosticReporter>());
   if (options.json) reporters.push_back(std::make_unique<JsonReporter>());
+  if (const auto& file = options.inspect.coverageFile) reporters.push_back(makeCoverageReporter(*file, options.json));
   return reporters;
 }
 

@@ -19,6 +19,7 @@ struct Task {
 struct TaskEnd {
   Plan plan;  // after drawing, it holds failures only
   double seconds = 0;
+  Inspected inspected;
 };
 
 // A task is answered by any number of pictures and then its end.

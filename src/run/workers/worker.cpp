@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "run/plan/collisions.h"
 #include "run/workers/frame_queue.h"
+#include "run/workers/inspector.h"
 #include "run/workers/scene_store.h"
 #include "scene/history.h"
 
@@ -78,7 +79,7 @@ class Worker {
     if (!task.variant) {
       end.plan = plan(task.job);
     } else {
-      end.plan.errors = errorsOf(task.job, [&] { end.plan.warnings = draw(task.job, *task.variant); });
+      end.plan.errors = errorsOf(task.job, [&] { end.plan.warnings = draw(task.job, *task.variant, end.inspected); });
     }
     heartbeat_.rest();
     end.seconds = secondsSince(start);
@@ -143,7 +144,7 @@ class Worker {
   }
 
   // Returns the warnings that only drawing can confirm.
-  Diagnostics draw(const Job& job, const VariantPlan& variant) {
+  Diagnostics draw(const Job& job, const VariantPlan& variant, Inspected& inspected) {
     StampedFiles files;
     const std::shared_ptr<const Scene> scene = scenes_.scene(job, variant.index, files);
     if (!std::ranges::equal(scene->sizes, variant.sizes, {}, {}, &SizePlan::size)) {
@@ -157,18 +158,26 @@ class Worker {
 
     const SinkContext context{options_, job, variant, *scene, engine_, [&] { heartbeat_.beat(); }};
     const std::unique_ptr<Sink> sink = makeSink_(context);
+    Inspector inspector(context, *sink, inspected);
+    inspector.inspect(request);
     heartbeat_.rest();
     for (PictureResult& result : sink->prepare(request)) channel_.send(Reply(std::move(result)));
-    deliver(*scene, request, *sink);
+    inspector.inspectGoldens(deliver(inspector.sceneToDraw(), request, *sink));
     return analysisWarnings(*scene);
   }
 
-  void deliver(const Scene& scene, const RenderRequest& request, Sink& sink) {
+  // Returns a request for the frames that are to become goldens.
+  RenderRequest deliver(const Scene& scene, const RenderRequest& request, Sink& sink) {
+    RenderRequest goldens{std::vector<std::vector<int>>(request.frames.size())};
     size_t frames = 0;
     for (const std::vector<int>& ofSize : request.frames) frames += ofSize.size();
-    if (frames == 0) return;
+    if (frames == 0) return goldens;
 
-    FrameQueue queue(sink, threads_, frames, [&](PictureResult result) { channel_.send(Reply(std::move(result))); });
+    FrameQueue queue(sink, threads_, frames, [&](PictureResult result) {
+      if (result.verdict && result.verdict->update == Update::Staged)
+        goldens.frames[result.sizeIndex].push_back(result.frame);
+      channel_.send(Reply(std::move(result)));
+    });
     const auto frameReady = [&](Frame frame) {
       heartbeat_.rest();
       queue.push(std::move(frame));
@@ -178,6 +187,7 @@ class Worker {
     engine_.render(scene, request, {frameReady, [&] { heartbeat_.beat(); }});
     heartbeat_.rest();
     queue.finish();
+    return goldens;
   }
 
   const RunOptions& options_;

@@ -52,6 +52,7 @@ PageData dataOf(const Results& results) {
   PageData data{{"title", results.title},
                 {"summary", results.tally.headline()},
                 {"expectedLabel", results.isDiff ? "expected" : "golden"},
+                {"hasCoverage", results.hasCoverage},
                 {"hints", PageData::array()},
                 {"entries", PageData::array()}};
   for (const SharedCause& cause : results.causes) data["hints"].push_back(cause.describe());

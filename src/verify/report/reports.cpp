@@ -14,6 +14,8 @@ namespace {
 
 Path indexOf(const Path& pageFolder) { return pageFolder / "index.html"; }
 
+Path coveragePageOf(const Path& pageFolder) { return pageFolder / "coverage.html"; }
+
 bool isSigned(const Path& file, std::string_view signature) {
   return readFile(file, limits::kJsonBytes).find(signature) != std::string::npos;
 }
@@ -27,12 +29,6 @@ void removeIfSigned(const Path& file, std::string_view signature) {
   });
 }
 
-bool isRead(const Path& file, std::span<const PlannedJob> jobs) {
-  const uint64_t identity = identityOf(file);
-  return std::ranges::any_of(jobs,
-                             [&](const PlannedJob& job) { return std::ranges::count(job.plan.reads, identity) > 0; });
-}
-
 // A shader or a mesh may belong to a scene that this run leaves out, so the name counts too.
 bool canTakeSummary(const Path& file) {
   constexpr std::array kTextExtensions{"", ".md", ".markdown", ".txt", ".log"};
@@ -40,22 +36,23 @@ bool canTakeSummary(const Path& file) {
          isSigned(file, kSummarySignature);
 }
 
-void refuseHarm(const ReportOptions& files, std::span<const PlannedJob> jobs) {
+void refuseHarm(const ReportOptions& files, bool hasCoverage, std::span<const PlannedJob> jobs) {
   const auto refuse = [](const Path& file, std::string_view why) { throw badInput(Location::ofFile(file), "{}", why); };
   std::vector<uint64_t> replaced;
   if (files.pageFolder) {
     requireFolderName(*files.pageFolder, "--report holds a page and its pictures");
-    const Path index = indexOf(*files.pageFolder);
-    if (!isGone(index) && !isSigned(index, kPageSignature))
-      refuse(index, "--report would replace this page, which is not glshot's; use another folder");
-    replaced.push_back(identityOf(index));
+    for (const Path& page : {indexOf(*files.pageFolder), coveragePageOf(*files.pageFolder)}) {
+      if (!isGone(page) && !isSigned(page, kPageSignature) && (hasCoverage || page == indexOf(*files.pageFolder)))
+        refuse(page, "--report would replace this page, which is not glshot's; use another folder");
+      replaced.push_back(identityOf(page));
+    }
   }
   if (const auto& file = files.junitFile) {
-    if (isRead(*file, jobs)) refuse(*file, "--junit would replace a file that the run reads; name an .xml file");
+    if (isReadByRun(*file, jobs)) refuse(*file, "--junit would replace a file that the run reads; name an .xml file");
     replaced.push_back(identityOf(*file));
   }
   if (const auto& file = files.summaryFile) {
-    if (isRead(*file, jobs)) refuse(*file, "--summary would add to a file that the run reads; name an .md file");
+    if (isReadByRun(*file, jobs)) refuse(*file, "--summary would add to a file that the run reads; name an .md file");
     if (!canTakeSummary(*file))
       refuse(*file, "--summary would add to this file, which is not Markdown; name an .md file");
     if (std::ranges::count(replaced, identityOf(*file)) > 0) refuse(*file, "--summary needs a file of its own");
@@ -95,13 +92,14 @@ std::string obstacleTo(const JobResult& result) {
 
 class VerdictReporter : public Reporter {
  public:
-  explicit VerdictReporter(ReportedRun run) : run_(std::move(run)), results_{.isDiff = run_.isDiff} {
+  explicit VerdictReporter(ReportedRun run)
+      : run_(std::move(run)), results_{.isDiff = run_.isDiff, .hasCoverage = run_.hasCoverage} {
     results_.title = run_.isDiff ? "glshot diff" : "glshot verify";
     if (run_.shard.count > 1) results_.title += fmt::format(" --shard {}/{}", run_.shard.index, run_.shard.count);
   }
 
   void planned(std::span<const PlannedJob> jobs) override {
-    refuseHarm(run_.files, jobs);
+    refuseHarm(run_.files, run_.hasCoverage, jobs);
     causes_.planned(jobs);
   }
 
@@ -110,7 +108,9 @@ class VerdictReporter : public Reporter {
     causes_.add(job);
     const std::string obstacle = obstacleTo(job);
     for (Result& result : resultsOf(job, run_.isDiff)) {
-      if (run_.files.pageFolder && run_.acceptCommand && isFailure(result.kind) && result.kind != ResultKind::Error) {
+      const bool isAcceptable =
+          isFailure(result.kind) && result.kind != ResultKind::Error && result.kind != ResultKind::Finding;
+      if (run_.files.pageFolder && run_.acceptCommand && isAcceptable) {
         result.obstacle = obstacle;
         if (obstacle.empty()) result.command = run_.acceptCommand(job.job, result.verdict);
       }
@@ -128,6 +128,8 @@ class VerdictReporter : public Reporter {
     if (run_.prints) printSummary(summary);
     if (run_.files.junitFile) writeJunit(*run_.files.junitFile, results_);
     if (run_.files.pageFolder) writePage(indexOf(*run_.files.pageFolder), results_);
+    if (run_.files.pageFolder && run_.hasCoverage)
+      writeCoveragePage(coveragePageOf(*run_.files.pageFolder), summary.coverage);
     if (run_.files.summaryFile) appendSummary(*run_.files.summaryFile, results_);
   }
 
@@ -172,7 +174,9 @@ class VerdictReporter : public Reporter {
 
 void removeEarlierReports(const ReportOptions& options) {
   if (options.junitFile) removeIfSigned(*options.junitFile, kJunitSignature);
-  if (options.pageFolder) removeIfSigned(indexOf(*options.pageFolder), kPageSignature);
+  if (!options.pageFolder) return;
+  removeIfSigned(indexOf(*options.pageFolder), kPageSignature);
+  removeIfSigned(coveragePageOf(*options.pageFolder), kPageSignature);
 }
 
 std::unique_ptr<Reporter> makeVerdictReporter(ReportedRun run) {

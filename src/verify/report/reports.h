@@ -26,6 +26,7 @@ struct ReportedRun {
   ReportOptions files;
   bool isDiff = false;
   bool prints = true;  // not with --json
+  bool hasCoverage = false;
   Shard shard;
   // Of verify: the command that accepts one changed or missing picture.
   std::function<std::string(const Job&, const Verdict&)> acceptCommand;

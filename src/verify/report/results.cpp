@@ -16,6 +16,13 @@ ResultKind kindOf(const Verdict& verdict, bool isDiff) {
   return isResized ? ResultKind::Resized : ResultKind::Changed;
 }
 
+Verdict verdictOf(const JobFinding& one) {
+  Verdict verdict{
+      .name = one.name(), .outcome = Outcome::Mismatch, .message = one.text(), .hasReportImages = one.hasReportImages};
+  if (one.hasPixel() && one.target.empty()) verdict.marks = {{one.pixel(), one.finding.areas, one.finding.what}};
+  return verdict;
+}
+
 // Leaves out counts of 0.
 class CountList {
  public:
@@ -24,6 +31,7 @@ class CountList {
     return *this;
   }
   CountList& addErrors(size_t count) { return add(count, count == 1 ? "error" : "errors"); }
+  CountList& addFindings(size_t count) { return add(count, count == 1 ? "finding" : "findings"); }
   CountList& addSkipped(size_t count) { return add(count, "with nothing to check"); }
   [[nodiscard]] std::string text() const { return join(parts_, ", "); }
 
@@ -34,8 +42,9 @@ class CountList {
 }  // namespace
 
 std::string_view labelOf(ResultKind kind) {
-  constexpr std::array<std::string_view, kResultKinds.size()> kLabels{
-      "expect", "resized", "changed", "unclaimed", "error", "missing", "added", "removed", "updated", "skipped", "ok"};
+  constexpr std::array<std::string_view, kResultKinds.size()> kLabels{"finding",   "expect",  "resized", "changed",
+                                                                      "unclaimed", "error",   "missing", "added",
+                                                                      "removed",   "updated", "skipped", "ok"};
   return kLabels.at(static_cast<size_t>(kind));
 }
 
@@ -46,11 +55,12 @@ std::vector<Result> resultsOf(const JobResult& result, bool isDiff) {
     results.push_back({kind, verdict, job.label, job.input.path});
   };
   for (const Verdict& verdict : result.verdicts) add(kindOf(verdict, isDiff), verdict);
+  for (const JobFinding& finding : result.inspected.findings) add(ResultKind::Finding, verdictOf(finding));
   if (!result.errors.empty()) {
     add(ResultKind::Error, {.name = job.name, .outcome = Outcome::Error, .message = textOf(result.errors)});
   }
   for (Result& one : results) one.seconds = result.seconds / static_cast<double>(results.size());
-  if (results.empty()) add(ResultKind::Skipped, {.name = job.name});
+  if (results.empty()) add(result.inspected.isSanitized ? ResultKind::Ok : ResultKind::Skipped, {.name = job.name});
   return results;
 }
 
@@ -69,6 +79,7 @@ std::string Tally::describe() const {
   const std::string others = CountList()
                                  .add(count(Updated), "updated")
                                  .add(failed(), "failed")
+                                 .addFindings(count(Finding))
                                  .add(missing(), "missing")
                                  .addErrors(count(Error))
                                  .addSkipped(count(Skipped))
@@ -79,7 +90,7 @@ std::string Tally::describe() const {
 std::string Tally::headline() const {
   using enum ResultKind;
   CountList list;
-  list.add(failed(), "failed").addErrors(count(Error));
+  list.add(failed(), "failed").addFindings(count(Finding)).addErrors(count(Error));
   for (const ResultKind kind : {Missing, Added, Removed, Updated}) list.add(count(kind), labelOf(kind));
   const std::string text = list.add(count(Ok), "passed").addSkipped(count(Skipped)).text();
   return text.empty() ? "nothing was checked" : text;

@@ -11,18 +11,31 @@
 namespace glshot {
 
 // In the order in which reports list them. Failures come first.
-enum class ResultKind { Expect, Resized, Changed, Unclaimed, Error, Missing, Added, Removed, Updated, Skipped, Ok };
+enum class ResultKind {
+  Finding,
+  Expect,
+  Resized,
+  Changed,
+  Unclaimed,
+  Error,
+  Missing,
+  Added,
+  Removed,
+  Updated,
+  Skipped,
+  Ok
+};
 
-constexpr std::array kResultKinds{ResultKind::Expect,  ResultKind::Resized, ResultKind::Changed, ResultKind::Unclaimed,
-                                  ResultKind::Error,   ResultKind::Missing, ResultKind::Added,   ResultKind::Removed,
-                                  ResultKind::Updated, ResultKind::Skipped, ResultKind::Ok};
+constexpr std::array kResultKinds{ResultKind::Finding,   ResultKind::Expect,  ResultKind::Resized, ResultKind::Changed,
+                                  ResultKind::Unclaimed, ResultKind::Error,   ResultKind::Missing, ResultKind::Added,
+                                  ResultKind::Removed,   ResultKind::Updated, ResultKind::Skipped, ResultKind::Ok};
 
 constexpr bool isFailure(ResultKind kind) { return kind < ResultKind::Updated; }
 
 // "changed"
 std::string_view labelOf(ResultKind kind);
 
-// One line of a report: a picture, an input that has an error or nothing to check, or an unclaimed golden.
+// One line of a report: a picture, a finding, an input that has an error or nothing to check, or an unclaimed golden.
 struct Result {
   ResultKind kind = ResultKind::Ok;
   Verdict verdict;
@@ -40,7 +53,7 @@ class Tally {
  public:
   void add(ResultKind kind) { ++counts_.at(static_cast<size_t>(kind)); }
   [[nodiscard]] size_t count(ResultKind kind) const { return counts_.at(static_cast<size_t>(kind)); }
-  // Of all kinds but errors and what is missing.
+  // Of all kinds but findings, errors and what is missing.
   [[nodiscard]] size_t failed() const;
   // On either side.
   [[nodiscard]] size_t missing() const;
@@ -61,6 +74,7 @@ struct Results {
   Tally tally;
   std::vector<SharedCause> causes;
   double seconds = 0;
+  bool hasCoverage = false;
 };
 
 }  // namespace glshot

@@ -17,6 +17,7 @@ constexpr size_t kMostTextBytes = 200;
 
 std::string_view headingOf(ResultKind kind) {
   switch (kind) {
+    case ResultKind::Finding: return "Findings";
     case ResultKind::Expect: return "Failed an expect";
     case ResultKind::Resized: return "Changed size";
     case ResultKind::Changed: return "Changed";

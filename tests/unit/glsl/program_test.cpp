@@ -127,8 +127,8 @@ TEST(Program, OnlyAStageWhoseLoopsMayRunLongIsProbed) {
   const std::string brief = "void main() { for (int i = 0; i < 100; i++); }";
   EXPECT_EQ(fullScreen(brief, {.probeLoops = true}).stages[1].text, fullScreen(brief).stages[1].text);
   const PreparedProgram looping = fullScreen("void main() { for (;;); }", {.probeLoops = true});
-  EXPECT_THAT(looping.stages[0].text, Not(HasSubstr(kLoopProbeBlock)));
-  EXPECT_THAT(looping.stages[1].text, HasSubstr(kLoopProbeBlock));
+  EXPECT_THAT(looping.stages[0].text, Not(HasSubstr(kChannelBlock)));
+  EXPECT_THAT(looping.stages[1].text, HasSubstr(kChannelBlock));
   ASSERT_EQ(looping.asDeclared.size(), 1);
   EXPECT_THAT(looping.asDeclared[0].text, testing::StartsWith("#version 100\n"));
 }

@@ -175,6 +175,7 @@ for (const [index, entry] of entries.entries()) {
 }
 document.title = `${report.summary} - ${report.title}`;
 byId("title").textContent = report.title;
+byId("coverage").hidden = !report.hasCoverage;
 byId("summary").append(...report.summary.split(/(?<=, )/).map((count) => element("span", {}, count)));
 byId("summary").className = entries.every((entry) => entry.kind in NOTES) ? "ok" : "failed";
 byId("hints").append(...report.hints.map((hint) => element("p", {}, `${hint}.`)));
