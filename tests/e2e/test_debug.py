@@ -107,9 +107,9 @@ class Debug(GlshotTest):
             }
         steps = self.steps("--pixel", "0,0", scene=doubling(6))
         self.assertEqual([value for name, value in steps if name == "x"], [n + 1.5 for n in range(64)])
-        result = self.debug("--pixel", "0,0", scene=doubling(8))
+        result = self.debug("--pixel", "0,0", scene=doubling(9))
         self.assertIn("lacks the steps within f0;", result.stderr)
-        self.assertIn("o = vec4(256.5, ", result.stdout)
+        self.assertIn("o = vec4(512.5, ", result.stdout)
 
     def test_frames_passes_and_repeats(self):
         def red(*args, **keys):
