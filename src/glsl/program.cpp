@@ -114,7 +114,10 @@ class Preparer {
       glsl::routeFragmentColor(rewrite);
       glsl::placeOutputs(rewrite);
       glsl::keepFetchedOutputs(rewrite);
+      if (options_.keepStores) glsl::keepStoresBeforeDiscard(rewrite);
+      if (options_.clampOutput) glsl::clampOutput(rewrite);
     }
+    if (rewrite.stage == Stage::Geometry) glsl::emitToOwnLayer(rewrite);
     glsl::setBuiltInOutputs(rewrite, options_.setPointSize && feedsRasteriser(rewrite.stage));
     glsl::zeroVariables(rewrite);
     glsl::deferGlobalInitialisers(rewrite);

@@ -41,7 +41,9 @@ struct ProgramOptions {
   bool probeLoops = false;        // the driver cuts loops short, and has ES 3.1
   bool hideZeroDivisors = false;  // it leaves out a division by a constant zero
   bool setPointSize = false;      // to 1, as llvmpipe does by itself; GL leaves an unwritten one undefined
+  bool keepStores = false;        // it loses those before a discard
   bool tiled = false;
+  bool clampOutput = false;
 };
 
 struct PreparedStage {

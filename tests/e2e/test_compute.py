@@ -37,6 +37,12 @@ class Compute(GlshotTest):
         self.assertPixels(self.render({"size": [2, 2], "buffers": NUMBERS, "passes": [{**DOUBLE, "repeat": 3}, show]}),
                           [8, 16, 24, 32])
 
+    def test_a_store_before_a_discard_is_kept(self):
+        shaders = fragment("a[0] = 5.0; if (a[1] > 0.0) discard; a[0] = 9.0;", "buffer A { float a[]; };", 310)
+        self.glshot("verify", self.write("a.json", {
+            "size": [1, 1], "buffers": NUMBERS, "storage": {"A": "a"}, "shaders": shaders, "golden": False,
+            "expect": [{"buffer": "a", "values": [5]}]}))
+
     def test_refusals(self):
         self.assertIn('storage block "A" is used but has no buffer', self.refusal({**DOUBLE, "storage": {}}))
         large = {**DOUBLE, "buffers": NUMBERS, "shaders": compute("buffer A { float a[64]; };", "a[i] = 1.0;")}

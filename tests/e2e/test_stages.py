@@ -73,6 +73,17 @@ class Drawing:
             lit = self.lit(keys, geometry=marks)
             self.assertEqual([list(numpy.nonzero(row)[0]) for row in lit if row.any()], rows, primitive)
 
+    def test_layers_are_the_faces_of_a_cube(self):
+        layers = """layout(points) in; layout(triangle_strip, max_vertices = 9) out; out float red;
+            void main() { for (int face = 1; face < 6; face += 2) { gl_Layer = face; for (int i = 0; i < 3; i++) {
+              red = float(face) / 5.0; gl_Position = vec4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); EmitVertex(); }
+              EndPrimitive(); } }"""
+        flat = scene(self.version, points([0, 0]), geometry=layers,
+                     fragment="in float red; out vec4 o; void main() { o = vec4(red, 0, 0, 1); }")
+        cube = {**flat, "targets": {"t": {"cube": True, "size": [2, 2]}}, "target": "t", "face": list(range(6))}
+        self.assertPixels(self.render(cube, "--from-target", "t")[0, ::2, 0], [0, 51, 0, 153, 0, 255])
+        self.assertPixels(self.render(flat), [255, 0, 0, 255])
+
     def test_tessellation_makes_a_grid_of_its_level(self):
         for level in (2, 4):
             expected = numpy.zeros((16, 16), bool)

@@ -19,6 +19,8 @@ constexpr std::string_view kTileOffsetUniform = "glshot_tileOffset";
 constexpr std::string_view kTileTransformUniform = "glshot_tileTransform";
 // vec2: the size of what is drawn on, for a program that is upside down.
 constexpr std::string_view kSurfaceSizeUniform = "glshot_surfaceSize";
+// int: the face of a cube that is being drawn, or -1.
+constexpr std::string_view kLayerUniform = "glshot_layer";
 // A bool that must stay false, as GL starts it.
 constexpr std::string_view kNeverUniform = "glshot_never";
 

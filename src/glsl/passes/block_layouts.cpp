@@ -38,4 +38,14 @@ void layOutBlocks(Rewrite& rewrite, StorageBindings& bindings) {
   }
 }
 
+// Mesa drops a store that a later one would replace, even where a discard comes between. It keeps those before a
+// barrier.
+void keepStoresBeforeDiscard(Rewrite& rewrite) {
+  if (!rewrite.facts.writesMemory || !rewrite.facts.discards || !rewrite.version.isAtLeast(310, 420)) return;
+  rewrite.declare("void glshot_keepStores() { memoryBarrier(); }");
+  for (const Statement& statement : rewrite.tree.statements) {
+    if (statement.kind == Statement::Kind::Discard) rewrite.edits.wrap(statement.span, "{ glshot_keepStores();", "}");
+  }
+}
+
 }  // namespace glshot::glsl

@@ -148,7 +148,7 @@ void moveIntoTile(Rewrite& rewrite) {
   // The position is put back, since shaders count on it to outlast the call.
   rewrite.declare("vec4 glshot_unmoved;");
   for (const Expression& call : rewrite.tree.expressions) {
-    if (call.isBuiltInCall("EmitVertex") || call.isBuiltInCall("EmitStreamVertex")) {
+    if (emitsVertex(call)) {
       rewrite.edits.wrap(call.span, fmt::format("(glshot_unmoved = gl_Position, {},", move),
                          ", gl_Position = glshot_unmoved)");
     }

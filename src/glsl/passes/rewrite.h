@@ -64,6 +64,10 @@ struct StorageBindings {
   int next = 0;
 };
 
+inline bool emitsVertex(const Expression& call) {
+  return call.isBuiltInCall("EmitVertex") || call.isBuiltInCall("EmitStreamVertex");
+}
+
 // The "[2][3]" of an array.
 std::string bracketsOf(const Type& type);
 
@@ -98,6 +102,9 @@ void settleUndefinedCalls(Rewrite& rewrite);
 void clampIndices(Rewrite& rewrite);
 void hideZeroDivisors(Rewrite& rewrite);
 void roundNarrowFloats(Rewrite& rewrite);
+void keepStoresBeforeDiscard(Rewrite& rewrite);
+void clampOutput(Rewrite& rewrite);
+void emitToOwnLayer(Rewrite& rewrite);
 void applyAlphaMask(Rewrite& rewrite);
 void moveIntoTile(Rewrite& rewrite);
 void probeLoops(Rewrite& rewrite);

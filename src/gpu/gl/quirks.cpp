@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <climits>
 
 #include "base/text.h"
 
@@ -37,6 +38,12 @@ constexpr auto kQuirks = std::to_array<QuirkEntry>({
      .cause = "The compiler takes the result to be undefined, and leaves its store out",
      .versions = "llvmpipe",
      .affects = compilesAsLlvmpipe},
+    {.quirk = Quirk::StoreBeforeDiscard,
+     .name = "store-before-discard",
+     .symptom = "A store is lost if a discard follows it, and another store to the same place follows that",
+     .cause = "The compiler seems to take the first store for one that nothing can see",
+     .versions = "Mesa; seen in 22.3 and 25.0",
+     .affects = [](const DriverName& driver) { return isMesaBefore(INT_MAX, driver); }},
     {.quirk = Quirk::MappingSkipsWait,
      .name = "mapping-skips-wait",
      .symptom = "A buffer that is read back lacks what a fragment shader has just stored",

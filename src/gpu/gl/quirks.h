@@ -9,6 +9,7 @@ namespace glshot::gl {
 enum class Quirk {
   LoopBudget,
   DivisionByConstantZero,
+  StoreBeforeDiscard,
   MappingSkipsWait,
   RecompilesVertexStage,
   RecompilesWithoutBlending,

@@ -21,11 +21,12 @@ void requireMovable(const ProgramSource& source) {
 DrawObjects::Linked& DrawObjects::programFor(const DrawSite& site) {
   const ProgramSource& source = *site.draw.program;
   const bool tiled = site.workspace.isTiled(site.pass);
-  Linked& linked = programs_[{&source, tiled}];
+  const bool clamps = site.workspace.needsClamping(site.pass);
+  Linked& linked = programs_[{&source, tiled, clamps}];
   if (linked.failure) throw Error(*linked.failure);
   if (linked.program) return linked;
   try {
-    auto [program, plan] = site.workspace.context.programs.get(source, tiled);
+    auto [program, plan] = site.workspace.context.programs.get(source, tiled, clamps);
     if (tiled) requireMovable(source);
     if (plan->words > 0) {
       const Size surface = source.inspection.debug ? site.workspace.sizeOf(site.pass) : site.workspace.size;

@@ -160,6 +160,8 @@ void PreparedDraw::run(const Moment& moment) {
     site_.workspace.isTiled(site_.pass) ? applyRasterOnTile(moment.tile) : state.apply(raster_);
     state.bindVertexArray(vertexArray_);
     constants_->apply(site_, moment);
+    if (const GLint layer = linked_->program->layer; layer >= 0)
+      GL(glUniform1i, layer, site_.pass.faces.empty() ? -1 : moment.face);
     if (!unwritten_.empty()) selectAttachments(site_.pass, unwritten_);
     for (const auto& [location, mask] : narrowMasks_) context.maskTarget(location, mask);
     drawPrimitives();

@@ -97,6 +97,8 @@ void reflectUniforms(const ProgramSource& source, Program& program) {
       program.channelRound = uniform.location;
     } else if (uniform.name == kDrawUniform) {
       program.channelDraw = uniform.location;
+    } else if (uniform.name == kLayerUniform) {
+      program.layer = uniform.location;
     } else if (uniform.type.kind == gl::Type::Kind::Sampler) {
       addSamplers(uniform, program);
     } else if (uniform.name != kNeverUniform) {
@@ -158,7 +160,8 @@ void Program::use() const {
 }
 
 std::pair<std::shared_ptr<Program>, std::shared_ptr<const ChannelPlan>> ProgramCache::get(const ProgramSource& source,
-                                                                                          bool tiled) {
+                                                                                          bool tiled,
+                                                                                          bool clampsOutput) {
   if (!source.inspection.isEmpty())
     driver_.requireVersion(310, "following a shader for --sanitize, --coverage, assert or debug",
                            source.stages.back()->where);
@@ -167,7 +170,9 @@ std::pair<std::shared_ptr<Program>, std::shared_ptr<const ChannelPlan>> ProgramC
       prepareProgram(source, {.probeLoops = driver_.has(gl::Quirk::LoopBudget) && driver_.version >= 310,
                               .hideZeroDivisors = driver_.has(gl::Quirk::DivisionByConstantZero),
                               .setPointSize = !driver_.has(gl::Quirk::DefaultPointSize) && !driver_.isDesktop(),
-                              .tiled = tiled});
+                              .keepStores = driver_.has(gl::Quirk::StoreBeforeDiscard),
+                              .tiled = tiled,
+                              .clampOutput = clampsOutput});
   std::string key;
   for (const auto* stages : {&prepared.stages, &prepared.asDeclared}) {
     for (const PreparedStage& stage : *stages) key.append(stage.text).push_back('\0');

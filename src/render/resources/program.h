@@ -32,6 +32,7 @@ struct Program {
   GLint channelView = -1;
   GLint channelDraw = -1;
   GLint channelRound = -1;
+  GLint layer = -1;
 
   // What each of `uniforms` holds now, and what its initialiser gave it, if it has one.
   std::vector<std::vector<uint32_t>> uploaded;
@@ -45,7 +46,8 @@ class ProgramCache {
   explicit ProgramCache(const gl::Capabilities& driver) : driver_(driver) {}
 
   // Sources that differ in their files' names share a program, but not the plan of its channel.
-  std::pair<std::shared_ptr<Program>, std::shared_ptr<const ChannelPlan>> get(const ProgramSource& source, bool tiled);
+  std::pair<std::shared_ptr<Program>, std::shared_ptr<const ChannelPlan>> get(const ProgramSource& source, bool tiled,
+                                                                              bool clampsOutput);
 
  private:
   std::shared_ptr<Program> build(const ProgramSource& source, const PreparedProgram& prepared);
