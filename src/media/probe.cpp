@@ -100,6 +100,7 @@ void readTimes(const Record& stream, Packets& packets, VideoStream& video) {
     return;
   }
   std::vector<double> edges;
+  edges.reserve(stamps.size() + 1);
   for (const int64_t stamp : stamps) edges.push_back(static_cast<double>(stamp - stamps.front()) * video.tick);
   const auto [lastStamp, lastTicks] = packets.last;
   const bool isEndKnown = !video.stamps.empty() && lastTicks > 0;
@@ -184,17 +185,12 @@ void requireWholeContainer(std::span<const std::string> messages, const std::str
 
 // The lines that are no packets.
 std::vector<Record> runProbe(const Path& file, const Path& name, std::map<int64_t, Packets>& packets) {
-  Arguments arguments{
-      "ffprobe",
-      "-loglevel",
-      "level+warning",
-      "-of",
-      "compact",
-      "-show_entries",
+  const std::string entries =
       "packet=codec_type,stream_index,pts,dts,duration,size,flags:format=format_name:"
       "stream=index,codec_type,codec_name,width,height,sample_aspect_ratio,pix_fmt,color_range,color_space,"
       "color_primaries,color_transfer,chroma_location,r_frame_rate,time_base,start_pts,duration_ts:"
-      "stream_side_data=rotation:stream_disposition=attached_pic:stream_tags=alpha_mode"};
+      "stream_side_data=rotation:stream_disposition=attached_pic:stream_tags=alpha_mode";
+  Arguments arguments{"ffprobe", "-loglevel", "level+warning", "-of", "compact", "-show_entries", entries};
   append(arguments, inputArguments(file));
   Pipe output;
   Ffmpeg ffprobe(arguments, {.output = output.writing.get()}, name);

@@ -332,10 +332,11 @@ class OperationChecker {
       for (const auto& [scalar, text] : shownNumbers(component)) words.push_back(wordOfNumber(scalar, text));
       if (words.empty()) continue;
       words.resize(4, "0u");
-      shown = component == 0 ? fmt::format("uvec4({})", fmt::join(words, ", "))
-                             : fmt::format("{} ? {} : uvec4({})",
-                                           fmt::format("({})", fmt::join(verdicts.begin(), verdicts.end() - 1, " || ")),
-                                           "(" + shown + ")", fmt::join(words, ", "));
+      // Those of the first component at fault.
+      body += fmt::format(" highp uvec4 shown{} = uvec4({});", component, fmt::join(words, ", "));
+      shown = component == 0 ? "shown0"
+                             : fmt::format("{} ? ({}) : shown{}",
+                                           fmt::join(verdicts.begin(), verdicts.end() - 1, " || "), shown, component);
     }
     std::string name = instrumenter_.newName("check");
     instrumenter_.define(fmt::format(

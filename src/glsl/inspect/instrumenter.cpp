@@ -87,9 +87,16 @@ int Instrumenter::addSite(FindingSite site, uint32_t token) {
 std::string Instrumenter::noteIf(int site, std::string_view condition, std::string_view operands) {
   const uint32_t bit = 1U << (site % 32U);
   if (operands.empty()) return fmt::format("glshot_noted{} |= {} ? {}u : 0u;", site / 32, condition, bit);
+  // With no branch and no array: drivers take quadratic time over those, where a function is inlined many times.
+  const std::string kept = fmt::format("glshot_operands{}", site);
+  if (rewrite.isNew(kept)) {
+    define(fmt::format("highp uvec4 {} = uvec4(0u);", kept));
+    sending += fmt::format("glshot_operands[{}] = {};\n", site, kept);
+  }
   return fmt::format(
-      "if (({2}) && (glshot_noted{0} & {1}u) == 0u) {{ glshot_noted{0} |= {1}u; glshot_operands[{3}] = {4}; }}",
-      site / 32, bit, condition, site, operands);
+      "{{ bool isFirst = ({2}) && (glshot_noted{0} & {1}u) == 0u; glshot_noted{0} |= isFirst ? {1}u : 0u; "
+      "highp uvec4 operands = {4}; {3} = isFirst ? operands : {3}; }}",
+      site / 32, bit, condition, kept, operands);
 }
 
 void Instrumenter::define(const std::string& text) {
