@@ -219,6 +219,14 @@ bool closesTooEarly(std::span<const glsl::Token> code) {
   });
 }
 
+// As in "1/512", which nobody writes for the sake of its 0.
+bool dropsRemainder(const Expression& part) {
+  if (part.kind != Expression::Kind::Binary || part.text != "/" || part.type->scalar != glsl::Scalar::Int) return false;
+  const std::optional<double> dividend = glsl::evaluateScalar(part.operand(0));
+  const std::optional<double> divisor = glsl::evaluateScalar(part.operand(1));
+  return dividend && divisor && *divisor != 0 && std::fmod(*dividend, *divisor) != 0;
+}
+
 const Expression& expressionOf(const ShaderSource& formula) {
   return *formula.tree->main->body->children[0]->expression;
 }
@@ -240,6 +248,8 @@ SharedShader readFormula(const std::string& text, const Location& where, const U
   for (const Expression& part : formula->tree->expressions) {
     if (part.access != glsl::Access::Read || part.kind == Expression::Kind::Sequence)
       throw badInput(where, "an expression here cannot use \"{}\"", part.text);
+    if (dropsRemainder(part))
+      throw badInput(where, R"("{}" divides whole numbers and would drop the remainder; write 1.0 for 1)", text);
   }
   return formula;
 }

@@ -42,7 +42,8 @@ class Expressions(GlshotTest):
                               ("noise(u_time)", 'cannot call "noise"'), ("u_time = 1.0", "cannot use"),
                               ("u_resolution * 2.0", "takes 1 number, and is given 2"), ("1.0; 2.0", 'has no ";"'),
                               ("1.0 / u_time", "no value in frame 0"), ("tResolution.x", "has none of that name"),
-                              ("1.0) + (2.0", "no GLSL expression"), ("u_time.q", "no GLSL expression")]:
+                              ("1.0) + (2.0", "no GLSL expression"), ("u_time.q", "no GLSL expression"),
+                              ("1/512", "would drop the remainder")]:
             self.assertIn(message, self.refusal({**scene, "uniforms": {"v": text}}))
 
 
