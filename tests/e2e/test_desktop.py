@@ -33,6 +33,14 @@ class Versions(GlshotTest):
         for version in versions:
             self.assertPixels(self.pixels(f"out/{version}.png")[0, 0], [64, 191, numbers[version] // 10, 255])
 
+    def test_fragment_coordinates_from_the_top_in_tiles_too(self):
+        for layout, half in (("origin_upper_left", 5), ("origin_upper_left, pixel_center_integer", 0)):
+            scene = showing(330, "vec4(gl_FragCoord.xy * 10 / 255, 0, 1)", f"layout({layout}) in vec4 gl_FragCoord;",
+                            size=[3, 5])
+            expected = [[[10 * x + half, 10 * y + half, 0, 255] for x in range(3)] for y in range(5)]
+            for env in (None, {"GLSHOT_TILE_SIZE": "2"}):
+                self.assertPixels(self.render(scene, env=env), expected)
+
     def test_glsl_names_the_version_of_shaders_that_have_none(self):
         self.write("a.frag", "void main() { float f = 1; gl_FragColor = vec4(__VERSION__ / 255.0, f, 0, 1); }")
         self.assertIn("a.frag:1", self.refusal("a.frag"))

@@ -34,6 +34,19 @@ std::optional<Span> writtenBuiltIn(const Tree& tree, std::string_view name) {
   return found == tree.builtInUses.end() ? std::nullopt : std::optional(Span::of((*found)->token));
 }
 
+// Takes away a redeclaration that has gl_FragCoord count from the top, since the driver would count from the top of a
+// tile, and for glshot's own code too. Returns the statements that do its work.
+std::string takeOverOrigin(Rewrite& rewrite) {
+  for (const Declaration* global : rewrite.tree.globals) {
+    if (!rewrite.tree.find(global->qualifiers, "origin_upper_left")) continue;
+    rewrite.edits.erase(global->span);
+    const bool isWhole = rewrite.tree.find(global->qualifiers, "pixel_center_integer").has_value();
+    return fmt::format("; {0}.y = {1}.z - {0}.y; {0}.xy -= {2}", renamed("gl_FragCoord"), kTileOffsetUniform,
+                       isWhole ? "0.5" : "0.0");
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string assignToEachTarget(std::string_view array, std::string_view length, std::string_view value) {
@@ -50,9 +63,10 @@ std::string assignToEachTarget(std::string_view array, std::string_view length, 
 // ES 1.00's gl_FragCoord and every version's gl_PointCoord are mediump. In a tile, gl_FragCoord starts at the tile.
 void routeFragmentInputs(Rewrite& rewrite, bool tiled) {
   const bool promotes = rewrite.highPrecision && rewrite.version.isEs;
-  if (tiled) {
-    rewrite.declare(fmt::format("uniform vec2 {};", kTileOffsetUniform));
-    routeInput(rewrite, "vec4", "gl_FragCoord", fmt::format(".xy += {}", kTileOffsetUniform));
+  const std::string fromTop = rewrite.version.isEs ? "" : takeOverOrigin(rewrite);
+  if (tiled || !fromTop.empty()) {
+    rewrite.declare(fmt::format("uniform vec3 {};", kTileOffsetUniform));
+    routeInput(rewrite, "vec4", "gl_FragCoord", fmt::format(".xy += {}.xy{}", kTileOffsetUniform, fromTop));
   } else if (promotes && rewrite.version.isEs100()) {
     routeInput(rewrite, "vec4", "gl_FragCoord");
   }

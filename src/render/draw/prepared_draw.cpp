@@ -157,7 +157,12 @@ void PreparedDraw::run(const Moment& moment) {
   if (const auto& groups = site_.pass.dispatch) {
     GL(glDispatchCompute, (*groups)[0], (*groups)[1], (*groups)[2]);
   } else {
-    site_.workspace.isTiled(site_.pass) ? applyRasterOnTile(moment.tile) : state.apply(raster_);
+    const bool isTiled = site_.workspace.isTiled(site_.pass);
+    isTiled ? applyRasterOnTile(moment.tile) : state.apply(raster_);
+    if (const GLint offset = linked_->program->tileOffset; offset >= 0) {
+      const Rect tile = isTiled ? moment.tile : Rect{};
+      GL(glUniform3f, offset, tile.x, tile.y, site_.workspace.sizeOf(site_.pass).height);
+    }
     state.bindVertexArray(vertexArray_);
     constants_->apply(site_, moment);
     if (const GLint layer = linked_->program->layer; layer >= 0)
@@ -186,7 +191,6 @@ void PreparedDraw::applyRasterOnTile(const Rect& tile) const {
   if (raster.scissor) raster.scissor = relativeTo(tile, *raster.scissor);
   if (placement.viewport.width == 0) raster.scissor = Rect{};  // a point would still be drawn
   context.state.apply(raster);
-  GL(glUniform2f, linked_->program->tileOffset, tile.x, tile.y);
   GL(glUniform4fv, linked_->program->tileTransform, 1, placement.transform.data());
 }
 
