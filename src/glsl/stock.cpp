@@ -63,7 +63,12 @@ const Feed* feedOf(const DeclaredName& input, const ShaderSource& next, const st
   return isTexcoord && std::ranges::count(feeds, &kTexcoord) > 0 ? &kTexcoord : nullptr;
 }
 
-// Declares the outputs, and the macro WRITE_OUTPUTS. An input that nothing feeds is left for the linker to report.
+// Mesa links these versions although nothing feeds an input, but not once --sanitize or the like has raised them.
+bool mayLackInputs(const ShaderSource& next) {
+  return next.stage == Stage::Fragment && !next.version.isEs && next.version.number >= 130 && next.version.number < 420;
+}
+
+// Declares the outputs, and the macro WRITE_OUTPUTS. The linker reports an input that is left out.
 SharedShader vertexShaderFor(const ShaderSource& next, const std::vector<const Feed*>& feeds, std::string_view body) {
   const bool isOld = !next.version.isAtLeast(300, 130);
   std::string text = fmt::format("#define ATTRIBUTE {}\n", isOld ? "attribute" : "in");
@@ -71,9 +76,9 @@ SharedShader vertexShaderFor(const ShaderSource& next, const std::vector<const F
   for (const DeclaredName& input : next.facts.inputs) {
     const Feed* feed = feedOf(input, next, feeds);
     const std::string_view type = typeOfOne(input, next).name;
-    if (!feed || !glsl::isListed(type, "float vec2 vec3 vec4")) continue;
+    if ((!feed && !mayLackInputs(next)) || !glsl::isListed(type, "float vec2 vec3 vec4")) continue;
     text += fmt::format("{}{} {} {};\n", input.qualifiers, isOld ? "varying" : "out", type, input.name);
-    writes += fmt::format(" {} = {}({});", input.name, type, feed->variable);
+    writes += fmt::format(" {} = {}({});", input.name, type, feed ? feed->variable : "0");
   }
   return readStockShader("vertex shader", Stage::Vertex, next.version, fmt::format("{}{}\n{}", text, writes, body));
 }

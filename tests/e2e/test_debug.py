@@ -118,6 +118,11 @@ class Debug(GlshotTest):
         self.assertEqual((red(), red("--frames", 3), red("--first-frame", 4)), (10, 30, 50))
         self.assertEqual((red("--pass", 0, "--frames", 2, repeat=3), red("--from-target", "sum")), (60, 10))
 
+    def test_an_isf_shader_that_ends_on_a_target(self):
+        name = self.write("trail.fs", '/*{"PASSES": [{"TARGET": "trail", "PERSISTENT": true}]}*/\n'
+                          "void main() { float x = gl_FragCoord.x; gl_FragColor = vec4(x); }")
+        self.assertEqual(self.steps("--pixel", "2,0", "--var", "x", scene=name), [("x", 2.5)])
+
     def test_only_the_fragments_that_show(self):
         def layer(number, z, **keys):
             return {

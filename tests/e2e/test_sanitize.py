@@ -114,6 +114,20 @@ class Sanitize(GlshotTest):
                          [("nan", 4, 2, [0, 0])])
         self.shader(text.replace("vec4(c, 1.0)", "vec4(one)"), *allowed, status=0)
 
+    def test_a_nan_is_followed_through_a_list_in_braces_and_an_arm_without_them(self):
+        text = """#version 430
+            out vec4 o; struct Hit { float t; vec2 n; };
+            Hit trace(float x) { Hit hit = {1.0, {x, sqrt(x)}}; return hit; }
+            void main() { float x = floor(gl_FragCoord.x) - 1.0;
+                Hit hit; if (x < 1.0) hit = trace(x); else hit = trace(1.0);
+                mat2 m = {{1, 0}, hit.n};
+                o = vec4(m); }"""
+        self.assertEqual(self.shader(text, "--allow", "sqrt"), [("nan", 3, 2, [0, 0])])
+
+    def test_a_desktop_input_that_nothing_feeds_is_zero_as_in_a_plain_run(self):
+        text = "#version 330\nin vec3 Normal; out vec4 o;\nvoid main() { o = vec4(normalize(Normal).x > 0.0); }"
+        self.assertEqual(self.shader(text), [("normalize", 3, 8, [0, 0])])
+
     def test_a_nan_that_passes_through_a_target_is_found_once(self):
         scene = {"size": [2, 2], "allow": ["sqrt"], "targets": {"t": {"format": "rgba32f"}}, "passes": [
             {"target": "t", "shaders": fragment("o = vec4(sqrt(1.0 - gl_FragCoord.x));")},

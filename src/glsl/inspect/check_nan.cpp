@@ -112,7 +112,8 @@ class NanChecker {
   void follow(const Expression& value, const void* holder, bool isWhole, uint32_t token) {
     if (!holdsFloats(receivedType(value)) || !mayCallFunctions(value, tree_)) return;
     const std::string origin = originOf(holder);
-    if (receivedType(value).isReal()) {
+    // No function can be handed a list in braces.
+    if (receivedType(value).isReal() && value.kind != Expression::Kind::List) {
       const int site = instrumenter_.isUsers(token) ? siteAt(token) : 0;
       const std::string inherited = inheritedBy(value);
       instrumenter_.edits.wrap(value.span,
@@ -138,6 +139,8 @@ class NanChecker {
       if (value.parent == nullptr) instrumenter_.afterReturnedValue(*statement, effect);
     } else if (statement->parent->kind == Statement::Kind::Block) {
       instrumenter_.edits.insertAfter(statement->span, effect + ";");
+    } else if (statement->kind == Statement::Kind::Expression && statement->parent->start != statement) {
+      instrumenter_.edits.wrap(statement->span, "{", effect + "; }");
     }
   }
 

@@ -22,7 +22,20 @@ bool hasUsersFragmentShader(const Draw& draw) {
   return fragment != nullptr && !fragment->isStock;
 }
 
-// --pass, or the last onto --from-target, or else all onto the output.
+// Whether glshot's own last pass only shows what the pass before it drew, as for an ISF shader that ends on a target.
+bool endsWithCopy(const Scene& scene) {
+  if (scene.passes.size() < 2) return false;
+  const Pass& drawn = scene.passes[scene.passes.size() - 2];
+  const auto isCopy = [](const Draw& draw) { return draw.program->fullScreen && !hasUsersFragmentShader(draw); };
+  const auto isOfOutputSize = [&](size_t index) {
+    const Target& target = scene.targets[index];
+    return !target.size && !target.sizeFormula && target.scale == 1;
+  };
+  return std::ranges::any_of(scene.passes.back().draws, isCopy) && std::ranges::any_of(drawn.targets, isOfOutputSize) &&
+         std::ranges::any_of(drawn.draws, hasUsersFragmentShader);
+}
+
+// --pass, or the last onto --from-target, or else all that make the output.
 std::vector<size_t> choosePasses(const Scene& scene, const DebugOptions& options) {
   if (options.pass >= scene.passes.size()) {
     throw badInput(scene.where, "--pass {}: the scene has {}, counted from 0", options.pass.value(),
@@ -41,6 +54,7 @@ std::vector<size_t> choosePasses(const Scene& scene, const DebugOptions& options
     if (std::ranges::any_of(pass.draws, hasUsersFragmentShader)) chosen.push_back(index);
   }
   if (!chosen.empty()) return chosen;
+  if (!options.pass && target.empty() && endsWithCopy(scene)) return {scene.passes.size() - 2};
   throw badInput(scene.where, "{} no fragment shader of yours to debug; choose another with --pass",
                  options.pass     ? fmt::format("pass {} has", *options.pass)
                  : target.empty() ? "the passes onto the output have"
