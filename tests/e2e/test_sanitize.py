@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 from PIL import Image
 
+from drivers import needs_desktop
 from harness import ROOT, GlshotTest
 from scenes import COVER, counter, flat, fragment
 
@@ -114,6 +115,7 @@ class Sanitize(GlshotTest):
                          [("nan", 4, 2, [0, 0])])
         self.shader(text.replace("vec4(c, 1.0)", "vec4(one)"), *allowed, status=0)
 
+    @needs_desktop(430)
     def test_a_nan_is_followed_through_a_list_in_braces_and_an_arm_without_them(self):
         text = """#version 430
             out vec4 o; struct Hit { float t; vec2 n; };
@@ -124,6 +126,7 @@ class Sanitize(GlshotTest):
                 o = vec4(m); }"""
         self.assertEqual(self.shader(text, "--allow", "sqrt"), [("nan", 3, 2, [0, 0])])
 
+    @needs_desktop(430)
     def test_a_desktop_input_that_nothing_feeds_is_zero_as_in_a_plain_run(self):
         text = "#version 330\nin vec3 Normal; out vec4 o;\nvoid main() { o = vec4(normalize(Normal).x > 0.0); }"
         self.assertEqual(self.shader(text), [("normalize", 3, 8, [0, 0])])
@@ -181,6 +184,7 @@ class Sanitize(GlshotTest):
             },
             status=0)
 
+    @needs_desktop(430)
     def test_other_stages_and_desktop_glsl(self):
         vertex = ["#version 120", "attribute vec2 a_position;", "void main() {",
                   "gl_Position = vec4(a_position, 0, sqrt(a_position.x + 0.5) > -9 ? 1 : 1); }"]
@@ -289,6 +293,7 @@ class Sanitize(GlshotTest):
 
 
 class OwnShaders(GlshotTest):
+    @needs_desktop(430)
     def test_the_examples_are_clean(self):
         self.glshot("init", "starter")
         self.glshot("render", ROOT / "scenes", *ROOT.glob("shaders/examples/*.frag"), "starter/scene.json",

@@ -65,6 +65,7 @@ class NanChecker {
 
   static std::string isWild(const Type& type) {
     std::vector<std::string> tests;
+    tests.reserve(type.components());
     for (int index = 0; index < type.components(); ++index)
       tests.push_back(fmt::format("glshot_isWild(float({}))", componentOf("value", type, index)));
     return fmt::to_string(fmt::join(tests, " || "));

@@ -13,7 +13,7 @@ constexpr std::string_view kMaskCoordinates = "glshot_maskCoordinates";
 constexpr std::string_view kMaskColor = "glshot_maskColor";
 constexpr std::string_view kMaskCutoff = "glshot_maskCutoff";
 
-// vec2, added to gl_FragCoord.xy in a tiled program.
+// vec3: what a tiled program adds to gl_FragCoord.xy, and the height of the whole surface.
 constexpr std::string_view kTileOffsetUniform = "glshot_tileOffset";
 // vec4: a tiled program ends with gl_Position.xy = gl_Position.xy * t.xy + gl_Position.w * t.zw.
 constexpr std::string_view kTileTransformUniform = "glshot_tileTransform";
