@@ -189,8 +189,12 @@ PreparedProgram prepareProgram(const ProgramSource& source, const ProgramOptions
     if (options.probeLoops &&
         glsl::needsLoopProbe(*shader->tree, source.precision == PrecisionMode::High || !shader->version.isEs))
       probed.insert(shader->stage);
-    const GlslVersion needed = roundsFloats(source, *shader) ? glsl::versionFromEs300(*shader->tree)
-                                                             : glsl::versionForExtensions(*shader->tree);
+    // ES 1.00's gl_FragColor is mediump, and Mesa 25 rounds it.
+    const bool needsWideOutput =
+        options.hasWideTarget && source.precision == PrecisionMode::High && shader->version.isEs100();
+    const GlslVersion needed = roundsFloats(source, *shader) || needsWideOutput
+                                   ? glsl::versionFromEs300(*shader->tree)
+                                   : glsl::versionForExtensions(*shader->tree);
     newest = std::max(newest, needed);
     if (needed != shader->version) raised = newest;
   }

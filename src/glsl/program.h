@@ -44,6 +44,7 @@ struct ProgramOptions {
   bool keepStores = false;        // it loses those before a discard
   bool tiled = false;
   bool clampOutput = false;
+  bool hasWideTarget = false;  // of 32-bit floats
 };
 
 struct PreparedStage {

@@ -56,7 +56,9 @@ def status_fields(pid):
 
 
 def is_running(pid):
-    return (status_fields(pid) or ["Z"])[0] != "Z"
+    """A zombie's other threads may still hold its files."""
+    fields = status_fields(pid)
+    return bool(fields) and (fields[0] != "Z" or int(fields[17]) > 1)
 
 
 def cpu_seconds(pid):

@@ -1,5 +1,7 @@
 #include "render/draw/draw_objects.h"
 
+#include <algorithm>
+
 #include "render/draw/vertex_input.h"
 
 namespace glshot {
@@ -22,11 +24,15 @@ DrawObjects::Linked& DrawObjects::programFor(const DrawSite& site) {
   const ProgramSource& source = *site.draw.program;
   const bool tiled = site.workspace.isTiled(site.pass);
   const bool clamps = site.workspace.needsClamping(site.pass);
-  Linked& linked = programs_[{&source, tiled, clamps}];
+  const bool isWide = std::ranges::any_of(site.workspace.surfacesOf(site.pass), [](const Surface* surface) {
+    return surface->spec.format.storage == Storage::Float;
+  });
+  Linked& linked = programs_[{&source, tiled, clamps, isWide}];
   if (linked.failure) throw Error(*linked.failure);
   if (linked.program) return linked;
   try {
-    auto [program, plan] = site.workspace.context.programs.get(source, tiled, clamps);
+    auto [program, plan] =
+        site.workspace.context.programs.get(source, {.tiled = tiled, .clampOutput = clamps, .hasWideTarget = isWide});
     if (tiled) requireMovable(source);
     if (plan->words > 0) {
       const Size surface = source.inspection.debug ? site.workspace.sizeOf(site.pass) : site.workspace.size;

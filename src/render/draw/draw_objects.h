@@ -27,7 +27,7 @@ class DrawObjects {
   Observations readChannels(bool isLastFrame);
 
  private:
-  std::map<std::tuple<const ProgramSource*, bool, bool>, Linked> programs_;
+  std::map<std::tuple<const ProgramSource*, bool, bool, bool>, Linked> programs_;
   std::vector<ChannelBuffer*> channels_;  // in the scene's order
   std::vector<const Draw*> debuggedDraws_;
   std::unordered_map<std::string, gl::VertexArray> vertexArrays_;

@@ -160,19 +160,16 @@ void Program::use() const {
 }
 
 std::pair<std::shared_ptr<Program>, std::shared_ptr<const ChannelPlan>> ProgramCache::get(const ProgramSource& source,
-                                                                                          bool tiled,
-                                                                                          bool clampsOutput) {
+                                                                                          ProgramOptions options) {
   if (!source.inspection.isEmpty())
     driver_.requireVersion(310, "following a shader for --sanitize, --coverage, assert or debug",
                            source.stages.back()->where);
   for (const SharedShader& shader : source.stages) requireStage(*shader, driver_);
-  const PreparedProgram prepared =
-      prepareProgram(source, {.probeLoops = driver_.has(gl::Quirk::LoopBudget) && driver_.version >= 310,
-                              .hideZeroDivisors = driver_.has(gl::Quirk::DivisionByConstantZero),
-                              .setPointSize = !driver_.has(gl::Quirk::DefaultPointSize) && !driver_.isDesktop(),
-                              .keepStores = driver_.has(gl::Quirk::StoreBeforeDiscard),
-                              .tiled = tiled,
-                              .clampOutput = clampsOutput});
+  options.probeLoops = driver_.has(gl::Quirk::LoopBudget) && driver_.version >= 310;
+  options.hideZeroDivisors = driver_.has(gl::Quirk::DivisionByConstantZero);
+  options.setPointSize = !driver_.has(gl::Quirk::DefaultPointSize) && !driver_.isDesktop();
+  options.keepStores = driver_.has(gl::Quirk::StoreBeforeDiscard);
+  const PreparedProgram prepared = prepareProgram(source, options);
   std::string key;
   for (const auto* stages : {&prepared.stages, &prepared.asDeclared}) {
     for (const PreparedStage& stage : *stages) key.append(stage.text).push_back('\0');

@@ -46,8 +46,9 @@ class ProgramCache {
   explicit ProgramCache(const gl::Capabilities& driver) : driver_(driver) {}
 
   // Sources that differ in their files' names share a program, but not the plan of its channel.
-  std::pair<std::shared_ptr<Program>, std::shared_ptr<const ChannelPlan>> get(const ProgramSource& source, bool tiled,
-                                                                              bool clampsOutput);
+  // `options` has what the surface needs, and gains what the driver does.
+  std::pair<std::shared_ptr<Program>, std::shared_ptr<const ChannelPlan>> get(const ProgramSource& source,
+                                                                              ProgramOptions options);
 
  private:
   std::shared_ptr<Program> build(const ProgramSource& source, const PreparedProgram& prepared);
