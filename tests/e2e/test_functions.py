@@ -4,6 +4,7 @@ import json
 
 from PIL import Image
 
+from drivers import needs_desktop
 from harness import GlshotTest
 
 LIBRARY = """\
@@ -57,17 +58,20 @@ class Eval(FunctionTest):
         }, "lib.glsl")
 
     def test_json(self):
-        lines = self.evaluate(["hit(1)", "mat2(1, 2, 3, 4)", "log(square(0.0))"], "lib.glsl", "--json").stdout
+        lines = self.evaluate(["hit(1)", "mat2(1, 2, 3, 4)", "-1e30 * square(1e9)"], "lib.glsl", "--json").stdout
         self.assertEqual([json.loads(line) for line in lines.splitlines()], [
             {"expression": "hit(1)", "type": "Hit",
              "value": {"normal": [0, 1, 0.5], "id": 1, "isFront": True, "weights": [1, 2]}},
             {"expression": "mat2(1, 2, 3, 4)", "type": "mat2", "value": [1, 2, 3, 4]},
-            {"expression": "log(square(0.0))", "type": "float", "value": "-inf"}])
+            {"expression": "-1e30 * square(1e9)", "type": "float", "value": "-inf"}])
 
     def test_versions(self):
         self.write("old.glsl", "#version 100\nprecision mediump float;\nint twice(int n) { return 2 * n; }\n")
         self.assertValues({"__VERSION__": "300"})
         self.assertValues({"ivec2(__VERSION__, twice(-40000))": "ivec2(100, -80000)"}, "old.glsl")
+
+    @needs_desktop(400)
+    def test_desktop_versions(self):
         self.assertValues({"1 + 2.5": "3.5"}, "--glsl", "120")
         self.assertValues({"1.0lf / 3": "0.3333333333333333lf"}, "--glsl", "400")
 

@@ -4,6 +4,7 @@ import json
 import numpy
 from PIL import Image
 
+from drivers import needs_quirk
 from harness import GlshotTest
 
 half = numpy.float16
@@ -101,6 +102,7 @@ class Mobile(GlshotTest):
                                "  int n = 4097 + iFrame;\n  color = vec4(float(n) - 4096.0);\n}\n")
         self.assertPixels(self.render("toy.glsl", "--size", "1x1", "--precision", "mobile"), 255)
 
+    @needs_quirk("loop-budget")
     def test_a_counter_that_never_arrives_is_caught(self):
         self.write("loop.frag", "precision mediump float;\nvoid main() {\n  float n = 0.0;\n"
                                 "  for (float i = 0.0; i < 3000.0; i++) n = i;\n  gl_FragColor = vec4(n);\n}\n")
